@@ -6,6 +6,7 @@ sudo python3 WHEEL.whl/talkhead/install     with only a wheel
 
 # This runs before anything is installed, so it uses only the standard library.
 import argparse
+import hashlib
 import os
 import platform
 import re
@@ -27,9 +28,10 @@ DESKTOP_FILES = {
     "desktop.service": Path("/etc/systemd/user/talkhead.service"),
     "talkhead.desktop": Path("/etc/xdg/autostart/talkhead.desktop"),
 }
-USER_HOME = "/var/lib/talkhead"
-# What undoing needs to know: the packages that were added, and the settings as first written.
-ADDED, FIRST_CONFIG = HOME / "added-packages.txt", HOME / "first-settings.yaml"
+USER_HOME = Path("/var/lib/talkhead")
+# For undoing, one thing a line: the packages that were added, and what else was made.
+ADDED, MADE = HOME / "added-packages.txt", HOME / "made.txt"
+ENVIRONMENT = ("bin", "include", "lib", "lib64", "pyvenv.cfg")
 
 PACKAGES = ["python3-venv", "libportaudio2", "espeak-ng"]
 # PyPI has no 32-bit builds of the first five. Where the system's are too old, pip takes piwheels',
@@ -64,10 +66,39 @@ class Changes:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", errors="surrogateescape")
 
+    def note(self, record: Path, *lines: str) -> None:
+        """Add lines to ADDED or MADE."""
+        self.write(record, "\n".join(sorted({*lines, *_read(record).splitlines()})))
+
+    def place(self, path: Path, text: str) -> None:
+        """Write a file, unless somebody else wrote or edited the one that is there."""
+        if _read(path) == text or not _stays(path):
+            self.note(MADE, _checksum_line(path, text))
+            self.write(path, text)
+
+    def take_back(self, *paths: Path) -> None:
+        """Remove the files that are still as `place` wrote them."""
+        self.remove(*(path for path in paths if not _stays(path)))
+
     def remove(self, *paths: Path) -> None:
         """Remove those of the files and folders that exist."""
         if present := [path for path in paths if os.path.lexists(path)]:
             self.run("rm", "-r", *present)
+
+
+def _checksum_line(path: Path, text: str) -> str:
+    return f"{path} {hashlib.sha256(text.encode(errors='surrogateescape')).hexdigest()}"
+
+
+def _was_made(thing: str) -> bool:
+    return thing in _read(MADE).splitlines()
+
+
+def _stays(path: Path) -> bool:
+    """Whether a file is somebody else's work. If so, the user is told."""
+    if stays := os.path.lexists(path) and not _was_made(_checksum_line(path, _read(path))):
+        print(f"{path} stays, since it is not as this installer wrote it.")
+    return stays
 
 
 def _ask(*command: str) -> str:
@@ -125,7 +156,8 @@ def install(changes: Changes, display: str | None) -> None:
             "A 32-bit system cannot compile the kernels. Use 64-bit Pi OS, or build a wheel on "
             "another computer: see docs/raspberry-pi.md."
         )
-    if HOME.exists() and not (ADDED.exists() or (HOME / "pyvenv.cfg").exists()):
+    has_environment = _was_made("environment") or (HOME / "pyvenv.cfg").exists()
+    if not has_environment and any(os.path.lexists(HOME / name) for name in ENVIRONMENT):
         raise ValueError(f"{HOME} holds something else. Move it away first.")
     display, config = settings(display)
     has_panel, on_desktop = display.startswith("spi"), display in ("fullscreen", "window")
@@ -135,9 +167,10 @@ def install(changes: Changes, display: str | None) -> None:
     changes.run("apt-get", "update", "-qq")
     apt = ["apt-get", "install", "-qq", "--no-install-recommends", "-oDPkg::Lock::Timeout=300"]
     changes.run(*apt, *packages, *PACKAGES_SPI * has_panel)
-    added = set(_ask("apt-mark", "showmanual").split()) - chosen_before
-    changes.write(ADDED, "\n".join(sorted({*added, *_read(ADDED).split()})))
+    changes.note(ADDED, *set(_ask("apt-mark", "showmanual").split()) - chosen_before)
 
+    if not has_environment:
+        changes.note(MADE, "environment")
     if not (HOME / "bin/pip").exists() or "packages = true" not in _read(HOME / "pyvenv.cfg"):
         changes.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", HOME)
     # /tmp is in memory, and too small on a Zero 2 W.
@@ -147,20 +180,22 @@ def install(changes: Changes, display: str | None) -> None:
     # With a machine named, the build leaves the clone as it is, and fails if the kernels do.
     build = [f"TALKHEAD_MACHINE={platform.machine()}", "PYTHONDONTWRITEBYTECODE=1"] * from_clone
     changes.run("env", "TMPDIR=/var/tmp", *build, *pip, "--no-deps", "--force-reinstall", SOURCE)
-    changes.run("ln", "-sf", HOME / "bin/talkhead", COMMAND)
+    if not os.path.lexists(COMMAND):
+        changes.note(MADE, "command")
+        changes.run("ln", "-s", HOME / "bin/talkhead", COMMAND)
 
-    if _read(CONFIG) != config:
-        if _read(CONFIG) in ("", _read(FIRST_CONFIG)):
-            changes.write(FIRST_CONFIG, config)
+    if not CONFIG.exists() or _was_made(_checksum_line(CONFIG, _read(CONFIG))):
+        changes.place(CONFIG, config)
+    elif _read(CONFIG) != config:
         changes.write(CONFIG, config)
     if has_panel and shutil.which("raspi-config"):
         changes.run("raspi-config", "nonint", "do_spi", "0")
     if on_desktop:
         _remove_service(changes)
         for name, path in DESKTOP_FILES.items():
-            changes.write(path, _shipped(name))
+            changes.place(path, _shipped(name))
     else:
-        changes.remove(*DESKTOP_FILES.values())
+        changes.take_back(*DESKTOP_FILES.values())
         _add_service(changes)
     if not changes.dry_run:
         start = "starts at the next login" if on_desktop else "is starting"
@@ -169,11 +204,13 @@ def install(changes: Changes, display: str | None) -> None:
 
 def _add_service(changes: Changes) -> None:
     if not _ask("getent", "passwd", "talkhead"):
-        changes.run("useradd", "-rmd", USER_HOME, "-s", "/usr/sbin/nologin", "talkhead")
+        changes.note(MADE, "user")
+        home = ["--create-home", "--skel=/dev/null", f"--home-dir={USER_HOME}"]
+        changes.run("useradd", "--system", *home, "--shell=/usr/sbin/nologin", "talkhead")
     # Only Raspberry Pi OS has them all, and systemd refuses a unit that names a missing one.
     groups = [group for group in GROUPS if _ask("getent", "group", group)]
     changes.run("usermod", "--append", "--groups", ",".join(groups), "talkhead")
-    changes.write(UNIT, _shipped("talkhead.service"))
+    changes.place(UNIT, _shipped("talkhead.service"))
     changes.run("systemctl", "enable", "talkhead")
     # This comes last, since it ends any login on the first console.
     changes.run("systemctl", "restart", "--no-block", "talkhead")
@@ -182,28 +219,33 @@ def _add_service(changes: Changes) -> None:
 def _remove_service(changes: Changes) -> None:
     if UNIT.exists():
         changes.run("systemctl", "disable", "--now", "talkhead")
-        changes.remove(UNIT)
+        changes.take_back(UNIT)
         changes.run("systemctl", "daemon-reload")
         changes.run("systemctl", "start", "--no-block", "getty@tty1")
 
 
 def undo(changes: Changes) -> None:
-    """Remove what `install` added, but for settings that have been edited since."""
+    """Remove what `install` made, and nothing that was there before or has been edited since."""
+    if not ADDED.exists():
+        print("The installer has not been run here, so there is nothing to undo.")
+        return
     _remove_service(changes)
-    changes.remove(*DESKTOP_FILES.values())
-    if f":{USER_HOME}:" in _ask("getent", "passwd", "talkhead"):
+    changes.take_back(*DESKTOP_FILES.values(), CONFIG)
+    if _was_made("user") and _ask("getent", "passwd", "talkhead"):
         changes.run("userdel", "talkhead")
-        changes.remove(Path(USER_HOME))
-    if _read(CONFIG) == _read(FIRST_CONFIG):
-        changes.remove(CONFIG)
-    elif CONFIG.exists():
-        print(f"{CONFIG} has been edited, so it stays.")
     if added := _read(ADDED).split():
         # Other programs may have come to need them.
         changes.run("apt-mark", "auto", *added)
         print("To remove the system packages too, run: sudo apt autoremove")
-    if ADDED.exists():
-        changes.remove(COMMAND, HOME)
+    if _was_made("command") and COMMAND.is_symlink():
+        changes.remove(COMMAND)
+    if _was_made("environment"):
+        changes.remove(*(HOME / name for name in ENVIRONMENT))
+    changes.remove(ADDED, MADE)
+    for folder in filter(Path.exists, (HOME, USER_HOME)):
+        changes.run("rmdir", "--ignore-fail-on-non-empty", folder)
+        if folder.exists() and not changes.dry_run:
+            print(f"{folder} stays, since it holds files that this installer did not make.")
 
 
 def main() -> int:

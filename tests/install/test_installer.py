@@ -1,4 +1,4 @@
-"""The installer's choices, in a scratch root. Its commands are noted, and never run."""
+"""The installer's choices, in a scratch root. Only the commands that change files are run."""
 
 import argparse
 import subprocess
@@ -11,6 +11,7 @@ import yaml
 
 from talkhead.cli import serve
 from talkhead.install import __main__ as installer
+from tests.install.debian import write
 
 
 @pytest.fixture
@@ -20,12 +21,24 @@ def system(tmp_path, monkeypatch, capsys):
     def inside(path):
         return tmp_path / path.relative_to("/")
 
-    for name in ("HOME", "CONFIG", "COMMAND", "UNIT", "ADDED", "FIRST_CONFIG"):
+    def carry_out(command, real_run=subprocess.run, **options):
+        if command[0] in ("rm", "rmdir", "ln"):
+            assert all(word.is_relative_to(tmp_path) for word in command[2:])
+            real_run(command, **options)
+        elif "venv" in command:
+            write(installer.HOME / "pyvenv.cfg", "include-system-site-packages = true")
+            write(installer.HOME / "bin/pip", "")
+            installer.COMMAND.parent.mkdir(parents=True, exist_ok=True)
+        elif command[0] == "useradd":
+            installer.USER_HOME.mkdir(parents=True, exist_ok=True)
+            state.answers["getent passwd talkhead"] = f"talkhead:x:9:9::{installer.USER_HOME}:"
+
+    for name in ("HOME", "CONFIG", "COMMAND", "UNIT", "ADDED", "MADE", "USER_HOME"):
         monkeypatch.setattr(installer, name, inside(getattr(installer, name)))
     files = {name: inside(path) for name, path in installer.DESKTOP_FILES.items()}
     monkeypatch.setattr(installer, "DESKTOP_FILES", files)
     monkeypatch.setattr(installer, "_ask", lambda *words: state.answers.get(" ".join(words), ""))
-    monkeypatch.setattr(subprocess, "run", lambda *_, **__: None)
+    monkeypatch.setattr(subprocess, "run", carry_out)
     monkeypatch.setattr("shutil.which", lambda name: name)
     monkeypatch.setattr("os.geteuid", lambda: 0)
     monkeypatch.setattr("os.umask", lambda _: 0)
@@ -76,16 +89,53 @@ def test_a_desktop_gets_a_unit_of_the_users_own(system):
 
 def test_edited_settings_outlast_a_second_run_and_undoing(system):
     system.run()
-    assert f"rm -r {installer.CONFIG}" in system.run("--undo")
     installer.CONFIG.write_bytes(b"face: toon  # caf\xe9")
     system.run("--display", "fb:/dev/fb1")
     assert installer.CONFIG.read_bytes() == b"face: toon  # caf\xe9\ndisplay: fb:/dev/fb1\n"
-    assert f"rm -r {installer.CONFIG}" not in system.run("--undo")
+    system.run("--undo")
+    assert installer.CONFIG.exists()
+
+
+def files_in(folder):
+    return {
+        path: path.is_file() and path.read_text() for path in folder.rglob("*") if not path.is_dir()
+    }
+
+
+def test_undoing_removes_all_that_was_made(system, tmp_path):
+    system.run()
+    system.run("--display", "fb:/dev/fb1")
+    assert "userdel" in system.run("--undo")
+    assert not files_in(tmp_path)
+    assert not installer.HOME.exists() and not installer.USER_HOME.exists()
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+@pytest.mark.parametrize("display", ["fb", "fullscreen"])
+def test_users_files_outlast_installing_and_undoing(system, tmp_path, is_older, display):
+    if not is_older:
+        system.run()
+        installer.COMMAND.unlink()
+    faces = [installer.HOME / "me/face.yaml", installer.USER_HOME / "me/face.yaml"]
+    theirs = [*faces, installer.UNIT, installer.COMMAND, *installer.DESKTOP_FILES.values()]
+    for path in theirs:
+        write(path, "Mine.")
+    assert f"{installer.UNIT} stays" in system.run("--display", display)
+    assert f"{installer.HOME} stays" in system.run("--undo")
+    assert files_in(tmp_path) == dict.fromkeys(theirs, "Mine.")
+
+
+def test_an_environment_and_a_user_that_were_there_before_stay(system):
+    write(installer.HOME / "pyvenv.cfg", "")
+    system.answers["getent passwd talkhead"] = f"talkhead:x:9:9::{installer.USER_HOME}:"
+    system.run()
+    assert "userdel" not in system.run("--undo")
+    assert (installer.HOME / "pyvenv.cfg").exists()
 
 
 def test_what_is_not_the_installers_is_left_alone(system):
-    installer.HOME.mkdir(parents=True)
-    system.answers["getent passwd talkhead"] = "talkhead:x:1000:1000::/home/talkhead:/bin/bash"
+    write(installer.HOME / "bin/other", "")
+    write(installer.UNIT, "Mine.")
     assert "Move it away" in system.run(status=2)
     assert "+" not in system.run("--undo")
 
