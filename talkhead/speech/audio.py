@@ -10,13 +10,13 @@ from typing import Any, Self
 import numpy as np
 
 from talkhead.errors import SpeechError, check_range
+from talkhead.speech.phones import MAX_SECONDS
 
 Samples = np.ndarray[Any, np.dtype[np.float32]]
 """Mono sound, from -1 to 1."""
 
 MIN_SAMPLE_RATE = 1_000
 MAX_SAMPLE_RATE = 768_000
-MAX_SECONDS = 24 * 3600
 MAX_CHANNELS = 64
 BLOCK_SIZE = 4096
 

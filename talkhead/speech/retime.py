@@ -11,10 +11,9 @@ from talkhead.errors import SpeechError
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE
 from talkhead.speech.audio import Audio
 from talkhead.speech.lips import HeardLips
-from talkhead.speech.phones import Phone, Word
+from talkhead.speech.phones import MAX_SECONDS, Phone, Word
 from talkhead.speech.speech import Speech
 from talkhead.speech.stretch import stretch
-from talkhead.speech.tiling import MAX_SECONDS
 
 
 def retime(speech: Speech, durations: Iterable[float]) -> Speech:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from talkhead.errors import SpeechError, check_type
 from talkhead.files import to_path
 from talkhead.speech.lips import HeardLips
-from talkhead.speech.phones import Phone, Word
-from talkhead.speech.tiling import tile
+from talkhead.speech.phones import Phone, Word, tile
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -8,12 +8,11 @@ from talkhead.errors import SpeechError
 from talkhead.files import whole_file
 from talkhead.speech.alphabets.alphabet import load_alphabet
 from talkhead.speech.alphabets.pauses import common
-from talkhead.speech.phones import SILENCE, UNKNOWN, Phone, Word
+from talkhead.speech.phones import SILENCE, UNKNOWN, Phone, Word, tile
 from talkhead.speech.readers.interpret import NOTE, interpret
 from talkhead.speech.readers.lines import is_number
 from talkhead.speech.readers.rows import Hints
 from talkhead.speech.speech import Speech
-from talkhead.speech.tiling import tile
 
 ENDINGS = (".lab", ".textgrid")
 _TICKS = 10_000_000

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from talkhead.errors import FaceError, TalkheadWarning
 from talkhead.extras import require
+from talkhead.speech.phones import MAX_SECONDS
 from talkhead.speech.recordings.ffmpeg import open_file
-from talkhead.speech.tiling import MAX_SECONDS
 from talkhead.vision.tracker import Pixels, Track, track
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".mts", ".ogv")

@@ -18,8 +18,8 @@ from talkhead.motion.timeline import Timeline
 from talkhead.outputs.files import video as writer
 from talkhead.outputs.files.progress import Progress
 from talkhead.speech.audio import Audio
+from talkhead.speech.phones import MAX_SECONDS
 from talkhead.speech.speech import Speech
-from talkhead.speech.tiling import MAX_SECONDS
 from talkhead.vision.mouth_track import MouthTrack
 from talkhead.vision.mouth_warp import MouthWarp
 from talkhead.vision.tracker import Pixels

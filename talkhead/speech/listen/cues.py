@@ -9,9 +9,8 @@ from talkhead.errors import SpeechError
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND
 from talkhead.speech.listen.guided import Frames
 from talkhead.speech.markdown import plain
-from talkhead.speech.phones import Word
+from talkhead.speech.phones import MAX_SECONDS, Word
 from talkhead.speech.text import characters, check_text, is_spoken
-from talkhead.speech.tiling import MAX_SECONDS
 
 # Recognisers and voices misplace the edge of a word by about this many seconds.
 _SLACK = 0.08

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from talkhead.errors import SpeechError
 from talkhead.speech.alphabets.pauses import is_word
 from talkhead.speech.audio import Audio
-from talkhead.speech.phones import SILENCE, Phone, Word
+from talkhead.speech.phones import MAX_SECONDS, SILENCE, Phone, Word
 from talkhead.speech.readers.rows import Row, Transcript, quoted
 from talkhead.speech.readers.units import (
     SAMPLES,
@@ -20,7 +20,6 @@ from talkhead.speech.readers.units import (
     doubt_about_pace,
     parse_unit,
 )
-from talkhead.speech.tiling import MAX_SECONDS
 
 # Seconds. Aligners round each time on its own, to as much as a frame of 10 ms.
 _ROUNDING = 0.0201
