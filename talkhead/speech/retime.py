@@ -44,7 +44,8 @@ def retime(speech: Speech, durations: Iterable[float]) -> Speech:
         length = round(np.interp(audio.duration, old, new) * rate)
         audio = Audio(partial(stretch, audio, old * rate, new * rate), length, rate)
     lips = tuple(_retimed(heard, old, new) for heard in speech.lips)
-    return speech.replace(phones=phones, words=words, audio=audio, lips=lips)
+    directions = [d._replace(time=float(np.interp(d.time, old, new))) for d in speech.directions]
+    return speech.replace(phones=phones, words=words, audio=audio, lips=lips, directions=directions)
 
 
 def _retimed(lips: HeardLips, old: NDArray[np.float64], new: NDArray[np.float64]) -> HeardLips:

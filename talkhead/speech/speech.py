@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talkhead.errors import SpeechError, check_type
 from talkhead.files import to_path
+from talkhead.speech.directions import Direction, in_order
 from talkhead.speech.lips import HeardLips
 from talkhead.speech.phones import Phone, Word, tile
 
@@ -43,11 +44,14 @@ class Speech:
     origin: Origin = field(default_factory=Origin)
     lips: tuple[HeardLips, ...] = field(default=(), compare=False)
     """What listening heard. Without it, motion listens to `audio` for itself."""
+    directions: tuple[Direction, ...] = ()
+    """What its text tells the face to do, in order of time."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "phones", tile(self.phones))
         object.__setattr__(self, "words", tuple(self.words))
         object.__setattr__(self, "audio", _as_audio(self.audio))
+        object.__setattr__(self, "directions", in_order(self.directions))
 
     def __repr__(self) -> str:
         return f"<Speech: {len(self.phones)} phones, {self.duration:.2f} s, {self.language}>"
@@ -163,16 +167,20 @@ class Speech:
         phones: list[Phone] = []
         words: list[Word] = []
         lips: list[HeardLips] = []
+        directions: list[Direction] = []
         offset = 0.0
         for part in parts:
             phones += [p._replace(start=p.start + offset, end=p.end + offset) for p in part.phones]
             words += [w._replace(start=w.start + offset, end=w.end + offset) for w in part.words]
             lips += [heard._replace(start=heard.start + offset) for heard in part.lips]
+            directions += [one._replace(time=one.time + offset) for one in part.directions]
             offset += part.duration
         if any(part.audio and not part.lips for part in parts):
             lips = []
         audio = _joined_audio(parts)
-        return parts[0].replace(phones=phones, words=words, audio=audio, lips=tuple(lips))
+        return parts[0].replace(
+            phones=phones, words=words, audio=audio, lips=tuple(lips), directions=directions
+        )
 
     def save(self, path: FilePath) -> None:
         """Write the phones and words as `.lab` or `.TextGrid`."""
