@@ -39,6 +39,7 @@ class Eyes:
         assert manifest.eye_box
         self.box, self._stored_box, self._canvas, self._unit = box, manifest.eye_box, canvas, unit
         self._paths = manifest.eye_layers
+        self._warps = not (manifest.drawn or manifest.irises) and set(_SIDEWAYS) <= set(self._paths)
         self.table = np.zeros(at.TABLE_SIZE, np.int32)
         self.table[at.CANVAS_STRIDE] = canvas.pixels.strides[0]
         for name in self._paths:
@@ -68,7 +69,7 @@ class Eyes:
         name = EYE_LAYERS[layer]
         if self._part(name)[at.STAGES] != at.UNLOADED:
             return
-        if name in _SIDEWAYS and self._opening is None and set(_SIDEWAYS) <= set(self._paths):
+        if name in _SIDEWAYS and self._warps:
             self._load_warp()
             return
         stages = [self._picture(path) for path in self._paths[name]]

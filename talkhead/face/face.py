@@ -66,10 +66,11 @@ class Face:
         zoom: str | None,
         place: str,
     ) -> None:
-        self._manifest = manifest
+        self._manifest = manifest = manifest if background is None else manifest.cut_out()
         self._geometry = geometry = Geometry(manifest)
         self.articulation = geometry.articulation
         """How the face moves, without its pixels."""
+        self.drawings = geometry.drawings
         whole = Rect(0, 0, *picture_size(manifest.picture))
         for box in filter(None, (manifest.mouth_box, manifest.eye_box, manifest.frame)):
             if whole.union(box) != whole:

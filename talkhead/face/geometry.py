@@ -1,5 +1,6 @@
 """A face's shapes in normalised units, whatever its size: for motion, lip tracks and servos."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from talkhead.motion.pose import Articulation, Pose
 from talkhead.motion.visemes import fallback_chain
 from talkhead.pose_layout import (
     ANCHOR_PART,
+    EYE_LAYERS,
     ONE,
     POSE_SIZE,
     SHAPES,
@@ -18,6 +20,10 @@ from talkhead.pose_layout import (
 
 # In degrees across, and up or down: what the reach of sliding irises stands for.
 _SLIDING_REACH = (28.0, 20.0)
+MOST_BEND = 0.12
+"""In L: how far a drawing's anchors are displaced toward a pose's."""
+_WIDE_OPEN = ("a", "ae", "ah")
+_VOWELS = (*_WIDE_OPEN, "i1", "i2", "e", "eh", "oh", "o", "u", "ih", "uh", "er")
 
 
 class Lips(NamedTuple):
@@ -33,15 +39,31 @@ class Lips(NamedTuple):
     """From the nose base to the chin."""
 
 
+class Drawings(NamedTuple):
+    """What a drawn face has to choose from."""
+
+    shown: list[int]
+    """For each of SHAPES, the number of the shape whose drawing shows it."""
+    anchors: list[list[int]]
+    """For each of SHAPES, its anchors as a pose holds them."""
+    stages: list[int]
+    """For each of EYE_LAYERS, how many pictures it has."""
+
+
+def stand_in(shape: str, names: Container[str], drawn: bool) -> str:
+    """Which of the shapes that a face has shows `shape`."""
+    nearest = next(name for name in (shape, *fallback_chain(shape)) if name in names)
+    # A drawing that is only open or shut would otherwise gape through whole sentences.
+    return "sil" if drawn and nearest in _WIDE_OPEN and shape not in _VOWELS else nearest
+
+
 class Geometry:
     """Which of a face's pictures draws each shape, and where that puts the lips."""
 
     def __init__(self, manifest: Manifest) -> None:
         names = list(manifest.shape_points)
-        self.records = [
-            next(names.index(name) for name in (shape, *fallback_chain(shape)) if name in names)
-            for shape in SHAPES
-        ]
+        shown = [stand_in(shape, names, manifest.drawn) for shape in SHAPES]
+        self.records = [names.index(name) for name in shown]
         """For each of SHAPES, its place in the manifest, or its nearest fallback's."""
         self.unit = float(np.sqrt(np.square(manifest.nose_base - manifest.eye_midpoint).sum()))
         """L, in pixels of the base picture."""
@@ -51,6 +73,11 @@ class Geometry:
         self.articulation = Articulation(self.record_anchors[self.records], manifest.stretch_limit)
         if manifest.irises:
             self.articulation = self.articulation._replace(gaze_reach=_SLIDING_REACH)
+        self.drawings = None
+        if manifest.drawn:
+            anchors = np.rint(ONE * self.articulation.anchors).astype(int).reshape(len(SHAPES), -1)
+            stages = [len(manifest.eye_layers.get(name, ())) for name in EYE_LAYERS]
+            self.drawings = Drawings([*map(SHAPES.index, shown)], anchors.tolist(), stages)
 
         # Each measured point moves with one anchor, so all are linear in a pose's numbers.
         measured = [

@@ -14,7 +14,7 @@ from talkhead.pose_layout import EYE_LAYERS, SHAPES
 from talkhead.rect import Rect
 
 BUNDLED = DATABASE / "faces"
-FORMATS = (1, 2)
+FORMATS = (1, 2, 3)
 MANIFEST = "face.yaml"
 MAX_SIDE = 4096
 MIN_BOX_SIDE = 8
@@ -49,16 +49,37 @@ class Manifest(NamedTuple):
     eye_layers: dict[str, list[Path]]
     frame: Rect | None
     irises: Irises | None
+    drawn: bool
+    """Whether its pictures are shown one at a time, and never blended."""
+
+    def cut_out(self) -> "Manifest":
+        """The same face without its own scenery, if it has pictures for that."""
+
+        def chosen(picture: Path) -> Path:
+            return cutout_of(picture) if os.path.lexists(cutout_of(picture)) else picture
+
+        return self._replace(
+            picture=chosen(self.picture),
+            shape_pictures={name: chosen(path) for name, path in self.shape_pictures.items()},
+            eye_layers={name: [*map(chosen, paths)] for name, paths in self.eye_layers.items()},
+            irises=self.irises and self.irises._replace(whites=chosen(self.irises.whites)),
+        )
 
     def files(self) -> list[Path]:
-        """Every picture of the face, with its matte and its eyes' opening if it has them."""
+        """Every picture of the face, with its cut-out, matte and eyes' opening if it has them."""
         eyes = [stage for layer in self.eye_layers.values() for stage in layer]
         pictures = [self.picture, *self.shape_pictures.values(), *eyes]
         if self.irises:
             eyes.append(self.irises.whites)
             pictures += self.irises[:2]
+        pictures += filter(os.path.lexists, [*map(cutout_of, pictures)])
         masks = [*map(matte_of, pictures), *map(opening_of, eyes)]
         return pictures + [mask for mask in masks if os.path.lexists(mask)]
+
+
+def cutout_of(picture: Path) -> Path:
+    """Where a picture that has scenery lies again without it."""
+    return picture.parent / f"{picture.stem}.cutout{picture.suffix}"
 
 
 def matte_of(picture: Path) -> Path:
@@ -68,7 +89,7 @@ def matte_of(picture: Path) -> Path:
 
 def opening_of(picture: Path) -> Path:
     """Where a picture of the eyes has its opening: white where an iris would show."""
-    return picture.parent / f"{picture.stem}.opening.png"
+    return picture.parent / f"{picture.stem.removesuffix('.cutout')}.opening.png"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -106,6 +127,8 @@ def _check(content: dict[Any, Any], folder: Path) -> Manifest:
     nose_base = _points(content.get("nose_base"), "nose_base", 1)[0]
     if nose_base[1] - eye_midpoint[1] < 2:
         raise FaceError("eye_midpoint must lie above nose_base.")
+    if not isinstance(content.get("drawn", False), bool):
+        raise FaceError("drawn must be true or false.")
     limit = content.get("stretch_limit", DEFAULT_STRETCH_LIMIT)
     return Manifest(
         picture=_file(content.get("picture"), "picture", folder),
@@ -128,6 +151,7 @@ def _check(content: dict[Any, Any], folder: Path) -> Manifest:
         eye_layers={name: _stages(stages, name, folder) for name, stages in layers.items()},
         frame=_box(content["frame"], "frame") if "frame" in content else None,
         irises=irises,
+        drawn=content.get("drawn", False),
     )
 
 

@@ -9,6 +9,7 @@ from PIL import ImageFilter
 
 from talkhead.errors import FaceError
 from talkhead.face import points as guide
+from talkhead.face.bending import Bending
 from talkhead.face.canvas import Canvas
 from talkhead.face.geometry import Geometry
 from talkhead.face.manifest import Manifest
@@ -64,7 +65,11 @@ class Mouth:
         nose_base = placement.points(manifest.nose_base) - (left, top)
         # The last cell reaches past the face's own box, and must draw nothing into it from there.
         moving = (max(width - layout.CELL_WIDTH, 1), max(height - layout.CELL_HEIGHT, 1))
-        meshes = build_meshes(points, nose_base, moving, unit)
+        meshes = (
+            Bending(points, moving, unit)
+            if manifest.drawn
+            else build_meshes(points, nose_base, moving, unit)
+        )
         rest = points[geometry.records[0]]
         bite = _bite_line(rest, width + _SLACK) + manifest.bite * scale
         parts = [_fixed(meshes.canonical), _fixed(meshes.riders(), 4096), _fixed(bite)]

@@ -18,6 +18,8 @@ Field = NDArray[np.floating]
 _BREATH, _LEAN = 0.03, 0.045
 # Before a background that would show any bend, a head rolls by only this share.
 _PINNED_ROLL = 0.3
+# In L: a drawn figure's eyes swing as if it rolled about a point no further below them than this.
+_SWAY_ROLL = 2.0
 # In levels, at points a third of L apart. A background that is smoother than this shows no bend.
 _PLAIN = 8
 
@@ -89,10 +91,41 @@ class _Skull:
 
 def build_relief(manifest: Manifest, placement: Placement, canvas: Canvas, mouth: Rect) -> Relief:
     """`mouth` is the box in which the jaw may cover what is background at rest."""
-    skull, box, extent = _Skull(manifest, placement), canvas.box, placement.extent
-    unit, chin, shift = skull.unit, skull.chin, node_shift(skull.unit)
+    skull, box = _Skull(manifest, placement), canvas.box
+    shift = node_shift(skull.unit)
     x = np.arange(box.left, box.right + 1, 1 << shift)[None] - skull.eyes[0]
     y = np.arange(box.top, box.bottom + 1, 1 << shift)[:, None] - skull.eyes[1]
+    move = _swaying if manifest.drawn else _turning
+    fields = move(skull, x, y, canvas, placement.extent)
+    bases = np.rint(16 * fields).clip(-32767, 32767).astype(np.int16)
+    return Relief(shift, bases, _moving(bases, canvas, mouth, shift))
+
+
+def _swaying(skull: _Skull, x: Field, y: Field, canvas: Canvas, extent: Rect) -> Field:
+    """A drawing leans and squashes whole, about its foot, so that straight lines stay straight."""
+    x, y = np.broadcast_arrays(x, y)
+    unit, none = skull.unit, np.zeros_like(x)
+    foot = max(extent.bottom - skull.eyes[1], unit)
+    # 1 at the eyes and 0 at the foot. A tall figure rolls less, or its head would swing wide.
+    height, rolling = 1 - y / foot, min(_SWAY_ROLL * unit / foot, 0.6)
+    fields = [
+        (unit * height, none),
+        (none, -unit * height),
+        (rolling * (y - foot), -rolling * x),
+        (unit * height, none),
+        (none, -unit * height),
+        (none, -_BREATH * unit * height),
+        (_LEAN / 2 * x, _LEAN / 2 * (y - foot)),
+        (none, none),
+        (none, none),
+    ]
+    # A figure that is drawn into a scene cannot move without it.
+    return np.zeros_like(fields) if canvas.figure is None else np.array(fields)
+
+
+def _turning(skull: _Skull, x: Field, y: Field, canvas: Canvas, extent: Rect) -> Field:
+    """A head turns in depth, on a neck that bends."""
+    unit, chin, box = skull.unit, skull.chin, canvas.box
     has_body = canvas.figure is None or box.bottom < extent.bottom or canvas.figure[-1].any()
     head = skull.follows(x, y) if has_body else np.ones_like(x * y)
     chest = _ease(y, chin + 3.2 * unit, chin + 0.5 * unit) * (1 - 0.4 * head)
@@ -121,8 +154,7 @@ def build_relief(manifest: Manifest, placement: Placement, canvas: Canvas, mouth
         (-whole * x, none),
         (none, -whole * (y - 0.4 * chin)),
     ]
-    bases = np.rint(16 * np.array(fields)).clip(-32767, 32767).astype(np.int16)
-    return Relief(shift, bases, _moving(bases, canvas, mouth, shift))
+    return np.array(fields)
 
 
 def _is_plain(canvas: Canvas, skull: _Skull, extent: Rect) -> bool:

@@ -8,7 +8,7 @@ import yaml
 from PIL import Image
 
 from talkhead.errors import FaceError
-from talkhead.face.manifest import MANIFEST, matte_of, opening_of, read_manifest
+from talkhead.face.manifest import MANIFEST, cutout_of, matte_of, opening_of, read_manifest
 from talkhead.face.pictures import Rgb, parse_colour
 from talkhead.face.points import Points
 from talkhead.files import whole_folder
@@ -60,6 +60,9 @@ class FaceSource:
     license: str = ""
     frame: Rect | None = None
     irises: IrisSource | None = None
+    drawn: bool = False
+    cutouts: dict[str, Image.Image] = field(default_factory=dict)
+    """Pictures again, without their scenery: "base", "mouth/a", "eyes/lids-2" and so on."""
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:
@@ -86,20 +89,23 @@ def save_face(
 
         def store(picture: Image.Image, name: str, quality: int = quality) -> str:
             file = f"{name}.png" if quality == 100 else f"{name}.jpg"
-            _save_picture(picture, scratch / file, parse_colour(source.background), quality)
+            _save_picture(picture, scratch / file, background, quality)
+            if cutout := source.cutouts.get(name):
+                _save_picture(cutout, cutout_of(scratch / file), background, quality)
             if irises and (opening := irises.openings.get(name.removeprefix("eyes/"))):
                 opening.convert("L").save(opening_of(scratch / file), optimize=True)
             return file
 
-        irises = source.irises
+        irises, background = source.irises, parse_colour(source.background)
         manifest: dict[str, object] = {
             # The oldest format that holds the face, so that older releases open it too.
-            "format": 2 if source.frame or irises else 1,
+            "format": 3 if source.drawn or source.cutouts else 2 if source.frame or irises else 1,
             "credit": source.credit,
             "license": source.license,
             "picture": store(source.picture, "base"),
             "frame": source.frame and [int(edge) for edge in source.frame],
             "background": source.background,
+            "drawn": source.drawn or None,
             "eye_midpoint": _pairs([source.eye_midpoint]),
             "nose_base": _pairs([source.nose_base]),
             "bite": round(float(source.bite), 2),

@@ -15,6 +15,7 @@ from talkhead.kernels.loader import bind
 from talkhead.motion.pose import Pose
 from talkhead.pose_layout import EYE_PART, HEAD_PART, MOUTH_PART, POSE_SIZE
 from talkhead.rect import Rect
+from talkhead.render.drawn import show_as_drawn
 from talkhead.render.frame import Frame, Pixels
 from talkhead.render.scene import RGB, RGBA, Scene, Target, rects_of
 
@@ -149,7 +150,10 @@ class DrawnFrame(Frame):
     ) -> None:
         self.renderer, self.pose, self.time = renderer, pose, time
         self.is_copy, self.caption = copy, caption
-        self.state, self.changes = pose.values.tobytes(), b""
+        values = pose.values
+        if drawings := renderer.face.drawings:
+            show_as_drawn(values := values.copy(), drawings)
+        self.state, self.changes = values.tobytes(), b""
         self.is_lent = False
         """Whether the caller has had pixels that it may have drawn on."""
 

@@ -61,7 +61,7 @@ def test_a_manifest_saved_on_windows_loads(folder, encoding):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"format": 3}, "upgrade talkhead"),
+        ({"format": 4}, "upgrade talkhead"),
         ({"picture": "../secret.png"}, "outside the face's folder"),
         ({"picture": "/etc/passwd"}, "outside the face's folder"),
         ({"picture": "gone.png"}, "missing"),
