@@ -2,6 +2,9 @@
 
 `format-1/` was written by 0.1.0: a face from a photo of the default face, one from drawings, a
 learned profile, and the frames that 0.1.0 drew of each face in POSES.
+
+`format-2/` holds part of 0.2.0's default face, with its frame, matte and sliding irises, and the
+frames that 0.2.0 drew of it.
 """
 
 from pathlib import Path
@@ -13,6 +16,7 @@ from PIL import Image
 import talkhead as th
 
 FORMAT_1 = Path(__file__).parent / "format-1"
+FORMAT_2 = Path(__file__).parent / "format-2"
 POSES = [
     ({"sil": 1}, {}),
     ({"a": 1}, {}),
@@ -22,17 +26,30 @@ POSES = [
 ]
 
 
+def check_frames(face, frames, poses):
+    renderer = th.Renderer(face)
+    references = np.hsplit(np.asarray(Image.open(frames)), len(poses))
+    for (weights, eyes), reference in zip(poses, references, strict=True):
+        drawn = renderer.draw(th.Pose.of(face.articulation, weights, eyes=eyes)).pixels
+        error = np.abs(drawn.astype(int) - reference)
+        assert error.mean() < 0.25 and error.max() <= 12, weights
+
+
 @pytest.mark.parametrize(
     ("name", "size", "background"), [("photo", (240, 300), None), ("drawing", None, "white")]
 )
 def test_a_format_1_face_draws_as_it_did(name, size, background):
     face = th.Face.load(FORMAT_1 / name, size, background=background)
-    renderer = th.Renderer(face)
-    references = np.hsplit(np.asarray(Image.open(FORMAT_1 / f"{name}-frames.webp")), len(POSES))
-    for (weights, eyes), reference in zip(POSES, references, strict=True):
-        drawn = renderer.draw(th.Pose.of(face.articulation, weights, eyes=eyes)).pixels
-        error = np.abs(drawn.astype(int) - reference)
-        assert error.mean() < 0.25 and error.max() <= 12, weights
+    check_frames(face, FORMAT_1 / f"{name}-frames.webp", POSES)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "background"),
+    [("figure", (240, 300), None), ("figure-wide", (320, 200), "#203040")],
+)
+def test_a_format_2_face_draws_as_it_did(name, size, background):
+    face = th.Face.load(FORMAT_2 / "figure", size, background=background)
+    check_frames(face, FORMAT_2 / f"{name}-frames.webp", [*POSES, ({"sil": 1}, {"look_left": 1})])
 
 
 def test_a_format_1_profile_moves_the_lips_as_it_did():
