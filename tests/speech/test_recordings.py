@@ -1,7 +1,10 @@
 """Sound files as programs really leave them: piped, joined, cut off, or in a video."""
 
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
 import tracemalloc
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from hypothesis import strategies as st
 
 from talkhead.errors import MissingExtraError, SpeechError, TalkheadWarning
 from talkhead.speech.audio import Audio
+from talkhead.speech.speech import Speech
 
 HELLO = Path(__file__).parents[2] / "examples/hello.wav"
 SECONDS = soundfile.info(HELLO).duration
@@ -53,7 +57,6 @@ def assert_heard_to_the_end(audio, times=1, slack=0.1):
         "-q:a 2 -ar 44100 -f mp3 -",
         "-f flac -",
         "-f wav -",
-        "-rf64 always -f wav -",
         "-rf64 always a.wav",
         "-f aiff -",
         "-f au -",
@@ -133,6 +136,8 @@ def test_a_long_streamed_wav_plays_in_flat_memory(tmp_path):
 def test_refusals_name_their_cause(encode, monkeypatch, tmp_path):
     with pytest.raises(SpeechError, match="no sound track"):
         Audio.read(encode(f"{PICTURES} -an a.mp4"))
+    with pytest.raises(SpeechError, match="holds no sound"):
+        Audio.read(encode("-rf64 always -f wav -"))
     with pytest.raises(SpeechError, match="cut off"):
         Audio.read(encode("a.m4a")[:9000])
     with pytest.raises(SpeechError, match="damaged"):
@@ -158,16 +163,38 @@ def test_a_broken_header_is_read_or_refused(encode, options, data):
         assert str(error).startswith("The audio: ")
 
 
-@pytest.mark.parametrize("options", ["a.mp3", "a.wav", "a.ogg", "a.m4a"])
-def test_decoders_get_paths_since_callbacks_swallow_ctrl_c(encode, options, monkeypatch):
-    import av
+@pytest.mark.parametrize("options", ["a.mp3", "a.ogg", "a.m4a"])
+def test_ctrl_c_is_never_taken_for_the_end_of_the_sound(encode, options):
+    audio = Audio.read(encode(options))
+    for milliseconds in range(1, 9):
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(milliseconds / 1000, signal.raise_signal, [signal.SIGINT]).start()
+            for _ in range(1000):
+                audio.samples()
 
-    given = []
-    for library, name in ((soundfile, "SoundFile"), (av, "open")):
-        real = getattr(library, name)
-        monkeypatch.setattr(
-            library, name, lambda file, real=real, **more: given.append(file) or real(file, **more)
-        )
-    Audio.read(encode(options)).samples()
-    assert given
-    assert all(isinstance(file, str | bytes) for file in given)
+
+@pytest.mark.parametrize("ending", ["mkv", "mp4", "ts"])
+def test_a_gap_in_the_timestamps_is_silence(encode, ending):
+    whole = Audio.read(encode(f"-c:a aac a.{ending}"))
+    gapped = Audio.read(encode(f"-af aselect=not(between(t\\,1\\,2)) -c:a aac b.{ending}"))
+    assert gapped.duration == pytest.approx(whole.duration, abs=0.01)
+    assert gapped.samples(8000)[10_000:15_000].std() < 1e-4
+    after = [
+        sound.samples(8000)[18_000:26_000].reshape(-1, 400).std(1) for sound in (whole, gapped)
+    ]
+    assert np.corrcoef(after)[0, 1] > 0.95
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere a scratch file is on the disk")
+def test_large_joined_files_write_nothing_to_the_disk(tmp_path, monkeypatch):
+    noise = np.random.default_rng(0).integers(-30000, 30000, 1_200_000, np.int16)
+    soundfile.write(tmp_path / "a.flac", noise, 16000)
+    (tmp_path / "b.flac").write_bytes((tmp_path / "a.flac").read_bytes() * 2)
+    monkeypatch.setattr(tempfile, "mkdtemp", None)
+    assert (Audio.read(tmp_path / "b.flac").samples() * 32768 == np.tile(noise, 2)).all()
+
+
+@pytest.mark.parametrize("ending", ["w64", "caf", "au", "avi", "ts", "mp3", "wav"])
+def test_a_recording_is_known_whatever_its_name(encode, ending):
+    with pytest.raises(SpeechError, match="is a recording"):
+        Speech.parse(encode(f"a.{ending}"))

@@ -10,17 +10,13 @@ from talkhead.errors import SpeechError
 from talkhead.files import decode, read_bytes
 from talkhead.speech.readers.formats import read_format
 from talkhead.speech.readers.rows import PLAIN_TEXT
+from talkhead.speech.recordings import kind_of
 
 MAX_BYTES = 32 * 1024 * 1024
 # Videos are left out, since one beside a transcript is often what an earlier run wrote.
 AUDIO_ENDINGS = (
     *(".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif", ".au", ".sph", ".caf"),
     *(".m4a", ".aac"),
-)
-_AUDIO_SIGNATURES = (
-    *(b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM\0", b".snd", b"NIST_1A", b"caff\0"),
-    *(b"ID3\2", b"ID3\3", b"ID3\4", b"\xff\xfb", b"\xff\xf3", b"\xff\xe3"),
-    *(b"\x1aE\xdf\xa3", b"0&\xb2u", b"\xff\xf1", b"\xff\xf9", b"#!AMR"),
 )
 
 
@@ -52,8 +48,8 @@ def to_text(content: bytes | str, name: str) -> str:
 
 def is_audio(content: bytes) -> bool:
     """Whether a file's bytes are a recording."""
-    is_signed = content.startswith(_AUDIO_SIGNATURES) or content[4:8] == b"ftyp"
-    return is_signed and not content[:64].decode("latin-1").isprintable()
+    # Text may begin with the letters of a signature, but has none of these bytes.
+    return bool(re.search(rb"[\0-\x08\xff]", content[:2048]) and kind_of(content))
 
 
 def audio_beside(path: Path) -> Path | None:

@@ -1,36 +1,19 @@
 """M4A, WebM and the sound track of a video, through PyAV."""
 
-import re
 from collections.abc import Iterator
-from contextlib import closing
 from functools import partial
+from math import inf
 from typing import Any
+
+import numpy as np
 
 from talkhead.extras import require
 from talkhead.speech.recordings.recording import CUT_OFF, Block, Decoded, Recording
 
-# How each kind starts, by FFmpeg's name for it. FFmpeg is never left to guess, since it also
-# takes playlists, which name other files and addresses.
-_SIGNATURES = {
-    "mov": rb"\0...(ftyp|moov|wide|free)|....mdat",
-    "matroska": rb"\x1aE\xdf\xa3",
-    "aac": rb"\xff[\xf0\xf1\xf8\xf9]",
-    "asf": rb"0&\xb2u",
-    "avi": rb"RIFF....AVI ",
-    "amr": rb"#!AMR",
-    "flv": rb"FLV\x01",
-    "mpeg": rb"\0\0\x01\xba",
-    "mpegts": rb"G[@-_].{186}G[\0-_]|....G[@-_].{190}G[\0-_]",
-    # Ogg that libsndfile does not read: with pictures, or of FLAC or Speex.
-    "ogg": rb"OggS.{24}(\x80theora|fishead|\x7fFLAC|Speex)",
-}
 # A track's stated length may include the padding of its last few packets.
 _SLACK_SECONDS = 0.5
-
-
-def container_of(head: bytes) -> str | None:
-    """Name the kind of a file that only FFmpeg reads, from its first 256 bytes."""
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, head, re.S)), None)
+# Timestamps are rounded, and those of live recordings waver.
+_SHORTEST_GAP = 0.05
 
 
 def open_file(av: Any, path: str, container: str | None = None) -> Any:
@@ -43,24 +26,27 @@ def open_file(av: Any, path: str, container: str | None = None) -> Any:
 def decode(recording: Recording, container: str, max_seconds: float) -> Decoded:
     """Measure the first sound track by decoding it, since a browser's recordings state nothing."""
     length, rate, stated = 0, 1, 0.0
-    with closing(_frames(recording, container)) as frames:
-        for frame, stated in frames:
-            length, rate = length + frame.samples, frame.sample_rate
-            if max(stated, length / rate) > max_seconds:
-                length = max(length, round(stated * rate))
-                break
+    for frame, start, stated in _frames(recording, container):
+        length, rate = start + frame.samples, frame.sample_rate
+        if max(stated, length / rate) > max_seconds:
+            length = max(length, round(stated * rate))
+            break
     if length and length / rate < stated - _SLACK_SECONDS:
         recording.warn(CUT_OFF)
     return Decoded(partial(_blocks, recording, container), length, rate)
 
 
 def _blocks(recording: Recording, container: str) -> Iterator[Block]:
-    for frame, _ in _frames(recording, container):
+    given = 0
+    for frame, start, _ in _frames(recording, container):
+        for at in range(given, start, frame.sample_rate):
+            yield np.zeros((min(frame.sample_rate, start - at), 1), np.float32)
         yield frame.to_ndarray().reshape(frame.samples, -1)
+        given = start + frame.samples
 
 
-def _frames(recording: Recording, container: str) -> Any:
-    """Yield frames of floats at one rate, each with the seconds that the file claims in all."""
+def _frames(recording: Recording, container: str) -> Iterator[tuple[Any, int, float]]:
+    """Yield frames of floats at one rate, each with its first sample and the file's own length."""
     av = require("av", "video", f"{recording.name}: reading M4A, AAC, WebM or a video's sound")
     try:
         with recording.as_path() as path, open_file(av, path, container) as file:
@@ -70,12 +56,28 @@ def _frames(recording: Recording, container: str) -> Any:
             if stream.codec_context is None:
                 raise recording.error("its sound is in an unknown format. Save it as WAV.")
             stated = _stated_seconds(file, stream, container)
-            for frame in _converted(av, _decoded(av, file, stream)):
-                yield frame, stated
+            frames = _converted(av, _decoded(av, file, stream))
+            # Bare AAC has no timestamps, and FFmpeg's guesses go wrong where its rate changes.
+            for frame, start in _placed(frames, is_timed=container != "aac"):
+                yield frame, start, stated
     except av.FFmpegError as cause:
         raise recording.error(
             f"damaged or cut off ({cause.strerror}). Save it again, as WAV or M4A."
         ) from cause
+
+
+def _placed(frames: Iterator[Any], is_timed: bool) -> Iterator[tuple[Any, int]]:
+    """Give each frame its first sample. A gap in the timestamps stays, as it does in a picture."""
+    end, origin = 0, inf
+    for frame in frames:
+        rate = frame.sample_rate
+        if is_timed and frame.time is not None:
+            # Where files were joined, the timestamps start again.
+            origin = min(origin, frame.time * rate - end)
+            start = round(frame.time * rate - origin)
+            end = start if start > end + _SHORTEST_GAP * rate else end
+        yield frame, end
+        end += frame.samples
 
 
 def _stated_seconds(file: Any, stream: Any, container: str) -> float:

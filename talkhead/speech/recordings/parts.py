@@ -1,107 +1,134 @@
-"""Where the sound lies in files other than MP3 that were streamed, joined or cut off.
-
-An empty list means that the file can be decoded as it is.
-"""
+"""Where the sound lies in files that were piped, joined end to end, or cut off."""
 
 import re
-import struct
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from talkhead.speech.recordings.recording import CUT_OFF, Part, Recording
+from talkhead.speech.recordings.recording import CUT_OFF, Part, Recording, tag_size
 
-STREAM_STARTS = {
-    b"OggS": rb"OggS\0\x02\0{8}",
-    b"fLaC": rb"fLaC[\0\x80]\0\0\x22",
-    b"FORM": rb"(?s)FORM.{4}AIF[FC]",
-    b".snd": rb"(?s)\.snd\0\0.{6}\0\0\0",
-    b"caff": rb"caff\0\x01\0\0desc",
-    b"riff": rb"riff\.\x91\xcf\x11\xa5\xd6",
-}
-"""How Ogg, FLAC, AIFF, AU, CAF and Wave64 files begin, by their first four bytes."""
-WAV_STARTS = (b"RIFF", b"RF64")
-UNKNOWN_SIZE = 0x7F000000
-"""Writers that cannot go back to fill in a size put 0 there, or one of about this or more."""
-
-# A page's header, its table of sizes and its data, at their largest.
+_PIECE_BYTES = 256 * 1024
+# An Ogg page's header, its table of sizes and its data, at their largest.
 _LONGEST_PAGE = 27 + 255 + 255 * 255
 _LAST_PAGE = re.compile(rb"OggS\0[\x04-\x07]")
-_PIECE_BYTES = 256 * 1024
-# Real files have a few chunks before their sound, and may have a little padding after it.
+# Real WAV files have a few chunks before their sound, and may have a little padding after it.
 _MAX_CHUNKS, _MAX_PADDING = 100, 1024
-_AFTER_SOUND = re.compile(rb"[A-Za-z_][\w ]{3}...\0|RIFF|ID3[\2-\4]|TAG|APETAGEX", re.DOTALL)
+_AFTER_SOUND = re.compile(rb"[A-Za-z_][\w ]{3}...\0|ID3[\2-\4]|TAG|APETAGEX", re.DOTALL)
+# By the fields of an MP3 frame's header (ISO 11172-3 and 13818-3). Version 3 is MPEG-1.
+_SAMPLE_RATES = {3: (44100, 48000, 32000), 2: (22050, 24000, 16000), 0: (11025, 12000, 8000)}
+_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
+_LOW_RATE_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
+_FRAME_OR_TAG = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]|ID3[\2-\4]\0")
+_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICS", b"\0\0\0\0")
+# An encoder that can seek begins with a frame that has no sound, and states how many follow.
+_STATED_FRAMES = re.compile(rb".{4}\0{9,32}(?:Xing|Info)\0\0\0.(.{4})", re.DOTALL)
+# Other data looks like one frame every 16 KB, but never like three in a row.
+_FEWEST_FRAMES = 3
+_SEARCH_BYTES, _MAX_SEARCHES = 4096, 100_000
 
 
-def chained_parts(content: BinaryIO, recording: Recording) -> list[Part]:
-    """Find the files of one of the STREAM_STARTS that were joined end to end."""
-    signature, starts = _read(content, 0, 4), {0}
+class _Frame(NamedTuple):
+    """What an MP3 frame's header says."""
+
+    size: int
+    samples: int
+    rate_and_is_mono: tuple[int, bool]
+
+
+def joined(content: BinaryIO, recording: Recording, signature: bytes) -> Iterator[Part]:
+    """Cut a file wherever its signature comes again."""
+    starts = {0}
     for at in range(0, recording.size, _PIECE_BYTES):
         piece = _read(content, at, _PIECE_BYTES + 16)
-        starts.update(at + found.start() for found in re.finditer(STREAM_STARTS[signature], piece))
-        recording.check_parts(starts)
-    parts = [Part(start, end) for start, end in pairwise([*sorted(starts), recording.size])]
-    tail = _read(content, max(parts[-1].start, recording.size - _LONGEST_PAGE), _LONGEST_PAGE)
-    if signature == b"OggS" and not _LAST_PAGE.search(tail):
+        starts.update(at + found.start() for found in re.finditer(signature, piece, re.DOTALL))
+    tail = _read(content, max(*starts, recording.size - _LONGEST_PAGE), _LONGEST_PAGE)
+    if _read(content, 0, 4) == b"OggS" and not _LAST_PAGE.search(tail):
         recording.warn(CUT_OFF)
-    return parts if len(parts) > 1 else []
+    return (Part(start, end) for start, end in pairwise([*sorted(starts), recording.size]))
 
 
-def wav_parts(content: BinaryIO, recording: Recording) -> list[Part]:
-    """Find the sound of a WAV file whose sizes are too small, or of several that were joined."""
-    parts: list[Part] = []
-    at = 0
-    while found := _wav_header(content, at):
-        layout, start, size = found
-        next_file = at + 8 + int.from_bytes(_read(content, at + 4, 4), "little")
-        is_joined = _read(content, next_file, 4) == b"RIFF"
-        runs_on = not is_joined and _runs_on(content, recording, start + size + size % 2, size)
-        if recording.size < start + size < UNKNOWN_SIZE:
-            recording.warn(CUT_OFF)
-        if at == 0 and not (runs_on or is_joined):
-            return []
-        end = recording.size if runs_on else min(start + size, recording.size)
-        block = max(1, int.from_bytes(layout[12:14], "little"))
-        for first, last in pairwise([*range(start, end, _PIECE_BYTES // block * block), end]):
-            parts.append(Part(first, last, _true_header(layout, last - first)))
-        recording.check_parts(parts)
-        at = max(end, next_file)
-    return parts
-
-
-def _runs_on(content: BinaryIO, recording: Recording, after: int, size: int) -> bool:
-    """Whether sound follows the stated end, as it does if the writer never put the size right."""
-    if _AFTER_SOUND.match(_read(content, after, 8)):
-        return False
-    if size == 0:
-        return True
-    places = range(after + _MAX_PADDING, recording.size, _PIECE_BYTES)
-    has_more = any(_read(content, at, _PIECE_BYTES).strip(b"\0") for at in places)
-    if has_more:
-        recording.warn("holds more than its header says. All of it is taken as sound.")
-    return has_more
-
-
-def _wav_header(content: BinaryIO, at: int) -> tuple[bytes, int, int] | None:
-    """The format chunk, where the sound starts, and the size that is stated for it."""
-    if _read(content, at, 4) not in WAV_STARTS:
-        return None
-    at, layout, long_size = at + 12, b"", None
+def of_wav(content: BinaryIO, recording: Recording) -> Iterator[Part]:
+    """Give each of the WAV files that were joined. The last may hold more than it states."""
+    start = 0
+    while _read(content, following := _chunk_end(content, start), 4) == b"RIFF":
+        yield Part(start, following)
+        start = following
+    chunk = start + 12
     for _ in range(_MAX_CHUNKS):
-        chunk = _read(content, at, 8)
-        size = int.from_bytes(chunk[4:], "little")
-        if chunk[:4] == b"data":
-            return layout, at + 8, size if long_size is None else long_size
-        if chunk[:4] == b"ds64":
-            long_size = int.from_bytes(content.read(16)[8:], "little")
-        if chunk[:4] == b"fmt ":
-            layout = content.read(min(size + size % 2, _MAX_PADDING))
-        at += 8 + size + size % 2
-    return None
+        if _read(content, chunk, 4) != b"data":
+            chunk += (_chunk_end(content, chunk) - chunk + 1) // 2 * 2
+    sound, end = chunk + 8, _chunk_end(content, chunk)
+    places = range(end + _MAX_PADDING * (end > sound), recording.size, _PIECE_BYTES)
+    has_more = any(_read(content, at, _PIECE_BYTES).strip(b"\0") for at in places)
+    if not has_more or _AFTER_SOUND.match(_read(content, end + (end - sound) % 2, 8)):
+        yield Part(start, recording.size)
+        return
+    if end > sound:
+        recording.warn("holds more than its header says. All of it is taken as sound.")
+    # libsndfile cuts the greatest size down to the true one.
+    yield Part(sound, recording.size, _read(content, start, sound - start - 4) + b"\xff" * 4)
 
 
-def _true_header(layout: bytes, size: int) -> bytes:
-    start = struct.pack("<4sI8sI", b"RIFF", 20 + len(layout) + size, b"WAVEfmt ", len(layout))
-    return start + layout + struct.pack("<4sI", b"data", size)
+def of_mp3(content: BinaryIO, recording: Recording) -> Iterator[Part]:
+    """Give each run of like frames, since libsndfile stops at the first one's end."""
+    at = 0
+    for _ in range(_MAX_SEARCHES):
+        piece = _read(content, at, _SEARCH_BYTES)
+        found = _FRAME_OR_TAG.search(piece)
+        # Padding, or the end of a frame, may come first. A signature of letters shows another kind.
+        if not piece or (not at and re.match(rb"[ -~]{4}", piece)):
+            return
+        if not found or found.start():
+            at += found.start() if found else max(1, len(piece) - 4)
+        elif part := _run_of_frames(content, recording, at):
+            yield part
+            at = part.end
+        elif not at and _frame(piece[:4]):
+            break
+        else:
+            at += tag_size(piece) or 1
+    raise recording.error("is too damaged to decode. Export it again.")
+
+
+def _run_of_frames(content: BinaryIO, recording: Recording, start: int) -> Part | None:
+    head = _read(content, start, 48)
+    first, stated = _frame(head[:4]), _STATED_FRAMES.match(head)
+    end, count = start, 0
+    while first and (frame := _frame(head[:4])) and end + frame.size <= recording.size:
+        if frame[1:] != first[1:] or (count and _STATED_FRAMES.match(head)):
+            break
+        end, count = end + frame.size, count + 1
+        head = _read(content, end, 48)
+    if first is None or count < _FEWEST_FRAMES:
+        return None
+    if stated and count - int.from_bytes(stated[1]) in (0, 1):
+        return Part(start, end)
+    is_whole = not head or head.startswith(_TAGS) or (frame and end + frame.size <= recording.size)
+    if not is_whole or (stated and count < int.from_bytes(stated[1])):
+        recording.warn("is damaged or cut off. What can be decoded is used.")
+    if stated:
+        return _run_of_frames(content, recording, start + first.size)
+    # libsndfile guesses the length from the first frame's size, so zeros make up what it lacks.
+    padding = max(0, count * first.size - (end - start))
+    return Part(start, end, padding=padding, length=count * first.samples)
+
+
+@lru_cache(maxsize=256)
+def _frame(header: bytes) -> _Frame | None:
+    if len(header) < 4 or header[0] != 0xFF or not _FRAME_OR_TAG.match(header):
+        return None
+    version, rate_index = header[1] >> 3 & 3, header[2] >> 2 & 3
+    kilobits = (_KILOBITS if version == 3 else _LOW_RATE_KILOBITS)[header[2] >> 4]
+    if rate_index == 3 or not kilobits:
+        return None
+    rate, samples = _SAMPLE_RATES[version][rate_index], 1152 if version == 3 else 576
+    size = samples * kilobits * 125 // rate + (header[2] >> 1 & 1)
+    return _Frame(size, samples, (rate, header[3] >> 6 == 3))
+
+
+def _chunk_end(content: BinaryIO, at: int) -> int:
+    return at + 8 + int.from_bytes(_read(content, at + 4, 4), "little")
 
 
 def _read(content: BinaryIO, at: int, count: int) -> bytes:

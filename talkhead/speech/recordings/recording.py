@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -19,13 +19,12 @@ Block = np.ndarray[Any, np.dtype[np.float32]]
 
 CUT_OFF = "is cut off before its end. What it holds is used."
 """A warning."""
-MAX_PARTS = 20_000
-"""Pieces of one file that are decoded apart. A day of MP3 has 8,000."""
 
 # Programs reuse one scratch file for every sentence, so a short file is held in memory.
 _HELD_FILE_BYTES = 2 * 1024 * 1024
 # A pipe can be read only once, so all of it is held.
 _MAX_PIPE_BYTES = 32 * 1024 * 1024
+_MAX_COPIED_BYTES = 128 * 1024 * 1024
 _COPY_BYTES = 64 * 1024
 
 
@@ -47,10 +46,8 @@ class Part(NamedTuple):
     """Goes before those bytes."""
     padding: int = 0
     """How many zeros go after them."""
-    samples: range | None = None
-    """Which of its samples are sound, if that is known without opening it."""
-    sample_rate: int = 0
-    """Given with `samples`."""
+    length: int | None = None
+    """In samples, where a decoder would only guess it."""
 
 
 class Recording:
@@ -78,11 +75,6 @@ class Recording:
         """Give a warning that names the file."""
         warnings.warn(f"{self.name}: {message}", TalkheadWarning, stacklevel=2)
 
-    def check_parts(self, parts: Sized) -> None:
-        """Refuse a file that falls into too many parts."""
-        if len(parts) > MAX_PARTS:
-            raise self.error(f"is in over {MAX_PARTS:,} pieces. Export it again as one.")
-
     def open(self) -> BinaryIO:
         """Open the bytes, for reading in Python."""
         if self._content is not None:
@@ -101,14 +93,17 @@ class Recording:
         A decoder could read a Python object only through callbacks. Those swallow Ctrl-C, and the
         decoder then takes the failed read for the end of the sound.
         """
+        start, end, header, padding, _ = part or Part(0, self.size)
         with self.open() as content, ExitStack() as stack:
-            if part is None and self._content is None:
+            # What little lies around the part is tags, which decoders pass over.
+            is_whole = start <= tag_size(content.read(10)) and self.size - end < 1024
+            if self._content is None and is_whole and not padding:
                 yield str(self._path)
                 return
-            start, end, header, padding, *_ = part or Part(0, self.size)
-            in_memory = self._content is not None or end - start <= _HELD_FILE_BYTES
+            if end - start > _MAX_COPIED_BYTES:
+                raise self.error("was piped or joined, and is too long to mend. Export it again.")
             try:
-                path = stack.enter_context(_scratch(in_memory))
+                path = stack.enter_context(_scratch())
                 with path.open("wb") as copy:
                     copy.write(header)
                     content.seek(start)
@@ -127,9 +122,15 @@ class Recording:
         return status.st_size, status.st_mtime_ns
 
 
+def tag_size(start: bytes) -> int:
+    """How many bytes an ID3 tag takes, if one starts here."""
+    size = sum(byte << 7 * place for place, byte in enumerate(reversed(start[6:10])))
+    return 10 + size if start.startswith(b"ID3") else 0
+
+
 @contextmanager
-def _scratch(in_memory: bool) -> Iterator[Path]:
-    if sys.platform == "linux" and in_memory and hasattr(os, "memfd_create"):
+def _scratch() -> Iterator[Path]:
+    if sys.platform == "linux" and hasattr(os, "memfd_create"):
         # It needs no writable disk, and nothing is left if we are killed.
         with os.fdopen(os.memfd_create("sound"), "rb") as file:
             yield Path(f"/proc/self/fd/{file.fileno()}")

@@ -2,51 +2,39 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import groupby
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 from talkhead.errors import DeviceError
-from talkhead.speech.recordings.parts import UNKNOWN_SIZE
 from talkhead.speech.recordings.recording import CUT_OFF, Block, Decoded, Part, Recording
 
 _BLOCK_SIZE = 4096
+_MAX_PARTS = 20_000
+# Writers that cannot go back to fill in a size put 0 there, or one of about this or more.
+_UNKNOWN_SIZE = 0x7F000000
 # What libsndfile gives as the length of a file that states none.
 _UNKNOWN_LENGTH = 2**63 - 1
 # Some kinds state their length only roughly.
 _SLACK_SECONDS = 0.25
-# Only libsndfile's log says that an AIFF, AU or Wave64 file is shorter than it claims.
-_CLAIM = re.compile(r"(?:FORM|Data Size|riff) *: (\d+) \(should be (\d+)\)")
+# Only libsndfile's log says that a WAV, AIFF, AU or Wave64 file is shorter than it claims.
+_CLAIM = re.compile(r"(?:data|FORM|Data Size|riff) *: (\d+) \(should be (\d+)\)")
 
 
-class _Measured(NamedTuple):
-    part: Part | None
-    samples: range
-    sample_rate: int
+def decode(recording: Recording, found: Iterable[Part]) -> list[Decoded]:
+    """Measure each part, or the whole if there are none."""
+    parts = list(islice(found, _MAX_PARTS + 1)) or [Part(0, recording.size)]
+    if len(parts) > _MAX_PARTS:
+        raise recording.error(f"is in over {_MAX_PARTS:,} pieces. Export it again as one.")
+    return [_measured(recording, part) for part in parts]
 
 
-def decode(recording: Recording, parts: list[Part]) -> list[Decoded]:
-    """Measure each part, or the whole if there are none. Neighbours at one rate are one sound."""
-    measured = [_measure(recording, part) for part in parts] or [_measure(recording, None)]
-    groups = (list(group) for _, group in groupby(measured, lambda each: each.sample_rate))
-    return [
-        Decoded(
-            partial(_blocks, recording, group),
-            sum(len(each.samples) for each in group),
-            group[0].sample_rate,
-        )
-        for group in groups
-    ]
-
-
-def _measure(recording: Recording, part: Part | None) -> _Measured:
-    if part and part.samples is not None:
-        return _Measured(part, part.samples, part.sample_rate)
+def _measured(recording: Recording, part: Part) -> Decoded:
     with _opened(recording, part) as sound:
-        length, claim = sound.frames, _CLAIM.search(sound.extra_info)
-        if claim and int(claim[2]) + 1 < int(claim[1]) < UNKNOWN_SIZE:
+        length, claim = part.length or sound.frames, _CLAIM.search(sound.extra_info)
+        if claim and int(claim[2]) + 1 < int(claim[1]) < _UNKNOWN_SIZE:
             recording.warn(CUT_OFF)
         if length == _UNKNOWN_LENGTH:
             length = sum(map(len, _read(sound, length)))
@@ -56,20 +44,16 @@ def _measure(recording: Recording, part: Part | None) -> _Measured:
                 sound.seek(length - 1)
             except RuntimeError as cause:
                 raise recording.error("is cut off or damaged at its end. Copy it again.") from cause
-        return _Measured(part, range(length), sound.samplerate)
+        return Decoded(partial(_blocks, recording, part, length), length, sound.samplerate)
 
 
-def _blocks(recording: Recording, parts: list[_Measured]) -> Iterator[Block]:
-    for part, samples, rate in parts:
-        missing = len(samples)
-        with _opened(recording, part) as sound:
-            for _ in _read(sound, samples.start):
-                pass
-            for block in _read(sound, missing):
-                missing -= len(block)
-                yield block
-        if missing > _SLACK_SECONDS * rate:
-            recording.warn(f"is damaged: {missing / rate:.1f} s of its sound cannot be decoded.")
+def _blocks(recording: Recording, part: Part, length: int) -> Iterator[Block]:
+    with _opened(recording, part) as sound:
+        for block in _read(sound, length):
+            length -= len(block)
+            yield block
+        if (missing := length / sound.samplerate) > _SLACK_SECONDS:
+            recording.warn(f"is damaged: {missing:.1f} s of its sound cannot be decoded.")
 
 
 def _read(sound: Any, count: int) -> Iterator[Block]:
@@ -79,7 +63,7 @@ def _read(sound: Any, count: int) -> Iterator[Block]:
 
 
 @contextmanager
-def _opened(recording: Recording, part: Part | None) -> Iterator[Any]:
+def _opened(recording: Recording, part: Part) -> Iterator[Any]:
     try:
         import soundfile
     except OSError as cause:
