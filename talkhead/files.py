@@ -1,5 +1,6 @@
-"""Reading files within a limit, and writing them whole or not at all."""
+"""Reading files within a limit, decoding text, and writing them whole or not at all."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,12 +8,14 @@ from json import detect_encoding
 from pathlib import Path
 from stat import S_ISFIFO
 
-from talkhead.errors import TalkheadError, printable
+from talkhead.errors import SpeechError, TalkheadError, printable
 
 UNDECODED = "\ufffd"
 """What `decode` gives for bytes that are not Unicode."""
-PIPE_PATIENCE = 2.0
+PIPE_TIMEOUT = 2.0
 """Seconds for which a named pipe may have no writer."""
+
+_NOT_UNICODE = "It may be Latin-1 or another old code page. Give it as UTF-8."
 
 
 def to_path(name: object, error: type[TalkheadError] = TalkheadError) -> Path:
@@ -24,14 +27,14 @@ def to_path(name: object, error: type[TalkheadError] = TalkheadError) -> Path:
     return Path(name)
 
 
-def _open_patiently(name: str, flags: int) -> int:
+def _open_with_timeout(name: str, flags: int) -> int:
     # Opening a named pipe would wait for ever for a writer. This way, it reads as empty.
     if not S_ISFIFO(Path(name).stat().st_mode) or os.name == "nt":
         return os.open(name, flags)
     import select
 
     pipe = os.open(name, flags | os.O_NONBLOCK)
-    select.select([pipe], [], [], PIPE_PATIENCE)
+    select.select([pipe], [], [], PIPE_TIMEOUT)
     os.set_blocking(pipe, True)
     return pipe
 
@@ -39,7 +42,7 @@ def _open_patiently(name: str, flags: int) -> int:
 def read_bytes(path: Path, limit: int, error: type[TalkheadError] = TalkheadError) -> bytes:
     """Read a file of at most `limit` bytes."""
     try:
-        with open(to_path(path, error), "rb", opener=_open_patiently) as file:
+        with open(to_path(path, error), "rb", opener=_open_with_timeout) as file:
             content = file.read(limit + 1)
     except OSError as cause:
         raise error(f"{path}: cannot be read: {cause.strerror}.") from cause
@@ -50,9 +53,52 @@ def read_bytes(path: Path, limit: int, error: type[TalkheadError] = TalkheadErro
     return content
 
 
+class TextDecoder:
+    """Decodes bytes that are cut anywhere: as `charset`, or else as UTF-8, UTF-16 or UTF-32."""
+
+    def __init__(self, name: str, charset: str | None = None, errors: str = "strict") -> None:
+        self._name, self._charset, self._errors = name, charset, errors
+        self._start = b""
+        self._decoder: codecs.IncrementalDecoder | None = None
+
+    def decode(self, piece: bytes, final: bool = False) -> str:
+        """Give the characters that are now whole."""
+        if self._decoder is None:
+            piece = self._start = self._start + piece
+            # It takes four bytes to tell UTF-32.
+            if len(piece) < 4 and not final:
+                return ""
+            self._decoder = codecs.getincrementaldecoder(self._encoding())(self._errors)
+        try:
+            return self._decoder.decode(piece, final)
+        except UnicodeError as cause:
+            wanted = printable(self._charset or "Unicode", 40)
+            raise SpeechError(f"{self._name} is not {wanted} text. {_NOT_UNICODE}") from cause
+
+    def _encoding(self) -> str:
+        if self._charset is None or self._charset.lower() == "utf-8":
+            return detect_encoding(self._start)
+        try:
+            # Unlike a look-up, this refuses the codecs that do not give text, such as zlib.
+            "".encode(self._charset)
+        except (LookupError, ValueError) as cause:
+            unknown = printable(self._charset, 40)
+            raise SpeechError(f"There is no charset '{unknown}'. Use UTF-8.") from cause
+        # Those who say Latin-1 mean the Windows page, which adds quotes and dashes to it.
+        return "cp1252" if codecs.lookup(self._charset).name == "iso8859-1" else self._charset
+
+
+def check_unicode(text: str, name: str) -> str:
+    """Mend or refuse a text in which Python has kept the bytes that it could not decode."""
+    try:
+        return text.encode(errors="surrogateescape").decode()
+    except UnicodeError as cause:
+        raise SpeechError(f"{name} is not Unicode text. {_NOT_UNICODE}") from cause
+
+
 def decode(content: bytes) -> str:
-    """Turn UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, into text."""
-    return content.decode(detect_encoding(content), "replace")
+    """Decode a whole file, whose comments need not be Unicode."""
+    return TextDecoder("", errors="replace").decode(content, final=True)
 
 
 def check_decoded(text: str, name: object, error: type[TalkheadError] = TalkheadError) -> str:

@@ -42,7 +42,7 @@ def test_a_named_pipe_is_read_only_if_it_has_a_writer(tmp_path, monkeypatch):
     os.mkfifo(pipe)
     threading.Thread(target=pipe.write_bytes, args=[b"a" * 200_000], daemon=True).start()
     assert read_bytes(pipe, 200_000) == b"a" * 200_000
-    monkeypatch.setattr(files, "PIPE_PATIENCE", 0.01)
+    monkeypatch.setattr(files, "PIPE_TIMEOUT", 0.01)
     with pytest.raises(TalkheadError, match="pipe that gave nothing"):
         read_bytes(pipe, 10)
 

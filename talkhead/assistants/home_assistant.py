@@ -10,8 +10,8 @@ from yarl import URL
 
 from talkhead.assistants.follower import Follower
 from talkhead.errors import TalkheadError, TalkheadWarning, printable
+from talkhead.files import check_unicode
 from talkhead.playback.head import Head
-from talkhead.speech.decoding import check_unicode
 
 _RETRY_SECONDS = 1.0
 _ANSWER_SECONDS = 10.0

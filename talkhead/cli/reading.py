@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talkhead.errors import SpeechError, check_range
-from talkhead.files import to_path
+from talkhead.files import TextDecoder, check_unicode, to_path
 from talkhead.speech.audio import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE, Audio
-from talkhead.speech.decoding import TextDecoder, check_unicode
 from talkhead.speech.load import Source, load
 from talkhead.speech.readers.files import (
     AUDIO_ENDINGS,

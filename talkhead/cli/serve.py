@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from talkhead.cli import appearance, config, live, screen, style
 from talkhead.errors import TalkheadError, TalkheadWarning, check_range
 from talkhead.extras import require
+from talkhead.files import check_unicode
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.playback.audio_device import NoDevice
 from talkhead.playback.head import Head
 from talkhead.playback.utterance import VOICE_AHEAD
 from talkhead.speech.alphabets.language import language_tag
-from talkhead.speech.decoding import check_unicode
 from talkhead.speech.voices import default_voice, load_voice, speak
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from aiohttp import BodyPartReader, web
 from aiohttp.http_exceptions import HttpProcessingError
 
 from talkhead.errors import TalkheadError, printable
-from talkhead.speech.decoding import TextDecoder, check_unicode
+from talkhead.files import TextDecoder, check_unicode
 from talkhead.speech.readers.files import is_audio
 
 MAX_BODY = 32 * 1024 * 1024

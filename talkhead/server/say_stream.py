@@ -10,11 +10,11 @@ from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
 from talkhead.errors import TalkheadError
+from talkhead.files import TextDecoder
 from talkhead.server.fields import BODY_SECONDS, Claim, Fields, query_of
 from talkhead.server.job import Job
 from talkhead.server.say_request import SOUND_STREAM_FIELDS, TEXT_STREAM_FIELDS
 from talkhead.server.voice_jobs import VoiceJobs
-from talkhead.speech.decoding import TextDecoder
 
 _PCM = "audio/pcm"
 _WORD = re.compile(r"[^\W_]")

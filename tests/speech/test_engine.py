@@ -54,7 +54,7 @@ def test_a_killed_child_is_replaced():
 
 def test_a_call_that_takes_too_long_is_ended(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(engine, "PATIENCE", 0.01)
+        patch.setattr(engine, "CALL_TIMEOUT", 0.01)
         assert ENGINE.call("phonemize", "gmw/en-US", ["word " * 100_000]) is None
     assert "m" in phonemes("map")
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from talkhead.errors import MissingExtraError, printable
 
-PATIENCE = 5.0
+CALL_TIMEOUT = 5.0
 """Seconds after which a call counts as hung. A desktop makes a long sentence in 0.02."""
 
 _INSTALL = {
@@ -62,7 +62,7 @@ class Engine:
         reply = None
         try:
             with suppress(EOFError, OSError, ValueError):
-                child.stdin.write(marshal.dumps((PATIENCE, name, arguments)))
+                child.stdin.write(marshal.dumps((CALL_TIMEOUT, name, arguments)))
                 child.stdin.flush()
                 reply = marshal.load(child.stdout)
         finally:

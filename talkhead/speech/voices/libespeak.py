@@ -187,8 +187,8 @@ def _serve() -> None:
     os.dup2(2, 1)
     espeak = cache(_Espeak)
     while requests.peek():
-        patience, name, arguments = marshal.load(requests)
-        faulthandler.dump_traceback_later(patience, exit=True)
+        timeout, name, arguments = marshal.load(requests)
+        faulthandler.dump_traceback_later(timeout, exit=True)
         try:
             function = _piper_phonemize if name == "piper" else getattr(espeak(), name)
             reply: Any = function(*arguments), None
