@@ -23,10 +23,10 @@ from talkhead.vision.video import VideoFile, read_frames
 
 def cleared(take: LabelledVideo, cache: Path) -> list[Pixels]:
     """The mouth through a clip, at each of FACTORS."""
-    video, reel, out = VideoFile(take.video), watched(take, cache), cache / "cleared.mp4"
-    nearest = reel.numbers.searchsorted(np.arange(video.frame_count))
-    landmarks = reel.landmarks.take(nearest, axis=0, mode="clip")
-    conversion, clips = Conversion(video, None), []
+    video, tracked, out = VideoFile(take.video), watched(take, cache), cache / "cleared.mp4"
+    nearest = tracked.numbers.searchsorted(np.arange(video.frame_count))
+    landmarks = tracked.landmarks.take(nearest, axis=0, mode="clip")
+    conversion, clips = Conversion(video, take.speech, None), []
     for factor in FACTORS:
         conversion.write(out, take.speech, Style(clear=factor), mute=True)
         clips.append(crop_mouths((pixels for _, pixels in read_frames(out)), landmarks))

@@ -54,7 +54,7 @@ def trial(take: LabelledVideo, factors: list[float], listen: bool, out: Path) ->
         elif ipa in ("p", "b", "m"):
             closures.append(within[plain[within, 0].argmin()])
     tables = {"classes": np.array(classes, float), "plain": plain[vowels]}
-    conversion = Conversion(VideoFile(take.video), None)
+    conversion = Conversion(VideoFile(take.video), take.speech, None)
     speech = speech_in(take.video, None, None, None) if listen else take.speech
     for factor in factors:
         conversion.write(out, speech, Style(clear=factor), mute=True)

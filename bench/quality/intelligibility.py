@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 import talkhead as th
 from bench.quality.intelligibility_reader import FPS, Reader, Sample, crop_mouths
 from talkhead.authoring.stored import save_within_limit
-from talkhead.authoring.video.footage import Footage, Reel, watch
+from talkhead.authoring.video.footage import Footage, TrackedClip, watch
 from talkhead.authoring.video.from_video import face_from_footage
 from talkhead.authoring.video.labelled_videos import LabelledVideo, find_videos
 from talkhead.vision.tracker import Pixels, track
@@ -37,21 +37,21 @@ Marks = dict[str, NDArray[np.bool_]]
 """For each kind of word, whether each clip's was read correctly."""
 
 
-def watched(take: LabelledVideo, cache: Path) -> Reel:
+def watched(take: LabelledVideo, cache: Path) -> TrackedClip:
     """The face's track in a clip."""
     path = cache / f"{take.video.stem}.npz"
     if not path.exists():
         np.savez(path, **watch(take.video)._asdict())
-    return Reel(**np.load(path))
+    return TrackedClip(**np.load(path))
 
 
 def filmed(take: LabelledVideo, cache: Path) -> Pixels:
     """The real mouth through a clip."""
     path = cache / f"{take.video.stem}.mouths.npy"
     if not path.exists():
-        reel, frames = watched(take, cache), [pixels for _, pixels in read_frames(take.video)]
-        nearest = reel.numbers.searchsorted(np.arange(len(frames)))
-        landmarks = reel.landmarks.take(nearest, axis=0, mode="clip")
+        tracked, frames = watched(take, cache), [pixels for _, pixels in read_frames(take.video)]
+        nearest = tracked.numbers.searchsorted(np.arange(len(frames)))
+        landmarks = tracked.landmarks.take(nearest, axis=0, mode="clip")
         np.save(path, crop_mouths(frames, landmarks))
     return np.asarray(np.load(path))
 

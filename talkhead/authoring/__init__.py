@@ -1,1 +1,1 @@
-"""Making faces and clear-speech profiles. Only the command line imports this."""
+"""Making faces and clear-speech profiles. Speaking needs none of this."""

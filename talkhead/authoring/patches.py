@@ -28,8 +28,8 @@ def face_from_stills(
         mouths = [_aligned_mouth(portrait, rest, still) for still, _ in stills]
         pixels, guides = mouths[_sharpest(portrait, mouths, [cost for _, cost in stills])]
         guides = lips.sealed(guides) if name in lips.SEALED else guides
-        shapes[name] = _grafted_mouth(portrait, rest, pixels, guides)
-    shut = None if blink is None else _grafted_eyes(portrait, blink)
+        shapes[name] = _blended_mouth(portrait, rest, pixels, guides)
+    shut = None if blink is None else _blended_eyes(portrait, blink)
     layers = {**eye_movements(portrait), "lids": blink_stages(portrait, shut)}
     width = rest[RIGHT_CORNER, 0] - rest[LEFT_CORNER, 0]
     feather = max(_TRACKED_FEATHER * width, 2.2 * portrait.softness)
@@ -47,7 +47,7 @@ def _sharpest(portrait: Portrait, mouths: list[tuple[Floats, Points]], costs: li
 
 def _aligned_mouth(portrait: Portrait, rest: Points, still: Still) -> tuple[Floats, Points]:
     """A still's mouth box and guides, with its head brought to where the portrait's is."""
-    placement = _steadied(portrait, still, [marks.NOSE_BASE])
+    placement = _alignment(portrait, still, [marks.NOSE_BASE])
     guides = framing.moved(still.landmarks[marks.GUIDES, :2], placement)
     # A slight turn of the head slides the mouth sideways, which would read as a twitch.
     aside = (rest - guides)[lips.LIPS, 0].mean()
@@ -62,20 +62,20 @@ def _aligned_mouth(portrait: Portrait, rest: Points, still: Still) -> tuple[Floa
     return framing.placed(still.picture, placement, portrait.mouth_box), guides
 
 
-def _grafted_mouth(portrait: Portrait, rest: Points, pixels: Floats, guides: Points) -> MouthShape:
+def _blended_mouth(portrait: Portrait, rest: Points, pixels: Floats, guides: Points) -> MouthShape:
     """Keep the lips and the skin near them. The jaw's edge and all beyond stay the portrait's."""
     box, unit = portrait.mouth_box, portrait.unit
     _, y = paint.grid(box)
     nose = portrait.landmarks[marks.NOSE_BASE, 1]
     outside = paint.distance_outside(guides[lips.LIPS], box)
     face = np.concatenate([guides[JAW], portrait.at(marks.CHEEKS)])
-    inland = paint.blur(paint.distance_outside(face, box) == 0, 0.07 * unit)
-    mask = paint.ramp(outside, 0.6 * unit, 0.25 * unit) * paint.ramp(inland, 0.7, 1)
+    inside = paint.blur(paint.distance_outside(face, box) == 0, 0.07 * unit)
+    mask = paint.ramp(outside, 0.6 * unit, 0.25 * unit) * paint.ramp(inside, 0.7, 1)
     mask = mask * paint.ramp(y, nose, nose + 0.12 * unit)
     mask = np.maximum(mask, paint.ramp(outside, 0.08 * unit, 0.02 * unit))
     base = warp.reshaped(portrait, rest, guides)
     pixels = _blended(base, pixels, mask, unit)
-    # Lips redden and pale from take to take, which would flicker.
+    # Lips redden and pale from frame to frame, which would flicker.
     opening = paint.blur(lips.opening_mask(guides, box), 2)
     flesh = paint.ramp(outside, 0.04 * unit, 0) * (1 - opening)
     redder = np.average(base - pixels, (0, 1), flesh**4 + 1e-9)
@@ -83,11 +83,11 @@ def _grafted_mouth(portrait: Portrait, rest: Points, pixels: Floats, guides: Poi
     return MouthShape(paint.to_image(pixels), guides)
 
 
-def _grafted_eyes(portrait: Portrait, still: Still) -> tuple[Floats, Landmarks]:
+def _blended_eyes(portrait: Portrait, still: Still) -> tuple[Floats, Landmarks]:
     """The portrait's eye box with the eyelids of a still, and the still's landmarks there."""
     box, unit = portrait.eye_box, portrait.unit
     pixels = portrait.pixels[box.slices]
-    placement = _steadied(portrait, still, marks.EYE_CORNERS)
+    placement = _alignment(portrait, still, marks.EYE_CORNERS)
     other = framing.placed(still.picture, placement, box)
     for eye in marks.EYES:
         outside = paint.distance_outside(portrait.at(eye.upper_lid + eye.lower_lid), box)
@@ -104,7 +104,7 @@ def _blended(base: Floats, other: Floats, mask: Floats, unit: float) -> Floats:
     return paint.mix(base, wanted + (other - found) * gain[..., None], mask)
 
 
-def _steadied(portrait: Portrait, still: Still, pivot: list[int]) -> Affine:
+def _alignment(portrait: Portrait, still: Still, pivot: list[int]) -> Affine:
     """Take size and tilt from the whole skull, but lay the `pivot` landmarks exactly in place.
 
     They are at the depth of the part that is patched, so a nod does not shift it.

@@ -1,7 +1,7 @@
 """A talker's mouth through a video, smoothed, with the head's pose taken out."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from scipy.ndimage import gaussian_filter1d
 from talkhead.face import points as guide
 from talkhead.face.points import Points
 from talkhead.vision import landmarks as marks
-from talkhead.vision.paint import ramp
-from talkhead.vision.tracker import Pixels, follow
+from talkhead.vision.paint import Floats, ramp
+from talkhead.vision.tracker import MAX_FACES, Pixels, follow
 
 TURNED = (25, 40)
 """Degrees aside, up or down. Between these the far side of the lips goes out of sight."""
@@ -22,7 +22,12 @@ EASE = 0.2
 # In L. The tracker trembles by less than this, so any larger step is real and is not smoothed.
 _TREMBLE = 0.008
 _SMOOTHED_FRAMES = 1.0
-# A row of the track is the guides, then the three points that fix the head's pose.
+# In seconds: lip movements are quicker than the first, and a turn to speak lasts the second.
+_SYLLABLE, _TURN = 0.2, 0.8
+# A face whose lips never move this share as much as another's is a listener's.
+_LISTENER = 0.2
+# A row of a face's table is these, then its places: the guides, and three that fix the head's pose.
+_FRAME, _FACING, _OPENING, _SIGHTING = range(4)
 _GUIDES = slice(guide.POINT_COUNT)
 _NOSE, _ACROSS, _DOWN = range(guide.POINT_COUNT, guide.POINT_COUNT + 3)
 
@@ -39,22 +44,38 @@ class Sighting(NamedTuple):
 
 
 class MouthTrack:
-    """Follows the face through (seconds, RGB) frames, and keeps 400 bytes of each."""
+    """Follows whoever speaks through (seconds, RGB) frames, and keeps 400 bytes of each face.
 
-    def __init__(self, frames: Iterable[tuple[float, Pixels]]) -> None:
-        times, facing, places = array("d"), array("f"), array("f")
-        for time, pixels, landmarks in follow(frames):
+    `expected` gives how far the lips should be open at some times.
+    """
+
+    def __init__(
+        self,
+        frames: Iterable[tuple[float, Pixels]],
+        expected: Callable[[Floats], Floats] = np.zeros_like,
+    ) -> None:
+        times, rows = array("d"), [array("f") for _ in range(MAX_FACES)]
+        for time, pixels, faces in follow(frames):
+            for number, landmarks in faces.items():
+                opening = float(marks.lip_measures(landmarks)["opening"])
+                sighting = len(times), _facing(landmarks, pixels), opening
+                rows[number].extend((*sighting, *_places(landmarks).flat))
             times.append(time)
-            facing.append(_facing(landmarks, pixels))
-            places.frombytes(_places(landmarks).astype(np.float32).tobytes())
         self._times = np.asarray(times)
-        self._places = np.asarray(places).reshape(len(times), -1, 2)
+        tables = [np.asarray(row).reshape(-1, _SIGHTING + 2 * (_DOWN + 1)) for row in rows]
+        self._talkers = _talkers(self._times, tables, expected(self._times))
+        chosen = np.full((len(times), tables[0].shape[1]), np.nan, np.float32)
+        for number, table in enumerate(tables):
+            speaking = table[self._talkers[table[:, _FRAME].astype(int)] == number]
+            chosen[speaking[:, _FRAME].astype(int)] = speaking
+        self._places = chosen[:, _SIGHTING:].reshape(len(times), -1, 2)
         _smooth(self._places)
-        self._seen = np.asarray(facing) > 0
+        facing = np.nan_to_num(chosen[:, _FACING])
+        self._seen = facing > 0
         lost = np.concatenate([[-np.inf], self._times[~self._seen], [np.inf]])
         following = lost.searchsorted(self._times)
         clearance = np.minimum(lost[following] - self._times, self._times - lost[following - 1])
-        self._visibility = np.asarray(facing) * ramp(clearance, 0, EASE)
+        self._visibility = facing * ramp(clearance, 0, EASE)
 
     def hidden_seconds(self) -> float:
         """For how long the face is lost, or so turned that less than half of it counts."""
@@ -74,9 +95,33 @@ class MouthTrack:
         if not self._seen[pair].all():
             return None
         share = np.interp(time, self._times[pair], (0, 1))
+        if self._talkers[pair[0]] != self._talkers[after]:
+            share = np.rint(share)
         row = (1 - share) * self._places[pair[0]] + share * self._places[after]
         visibility = np.interp(share, (0, 1), self._visibility[pair])
         return Sighting(*_levelled(row), float(visibility))
+
+
+def _talkers(times: Floats, tables: list[Floats], expected: Floats) -> NDArray[np.intp]:
+    """For each frame, the face whose lips move most at about that time, and most as expected."""
+    rate = len(times) / max(float(np.ptp(times)), _SYLLABLE)
+
+    def movement(opening: Floats) -> Floats:
+        return np.asarray(opening - gaussian_filter1d(opening, _SYLLABLE * rate))
+
+    def nearby(values: Floats) -> Floats:
+        return np.asarray(gaussian_filter1d(values, _TURN * rate))
+
+    said, scores = movement(expected), np.full((len(tables), len(times)), -1.0)
+    for score, table in zip(scores, tables, strict=True):
+        if len(frames := table[:, _FRAME].astype(int)):
+            moved = movement(np.interp(np.arange(len(times)), frames, table[:, _OPENING]))
+            likeness = nearby(moved * said) / np.sqrt(nearby(said**2) + 1e-9)
+            # Sound and picture may be out of step, so even unlike movement beats stillness.
+            score[:] = likeness + 0.6 * np.sqrt(nearby(moved**2))
+    # One who only listens is not chosen even while the talker is out of sight.
+    scores[scores.max(axis=1) < _LISTENER * scores.max()] = -1
+    return np.asarray(scores.argmax(axis=0))
 
 
 def _facing(landmarks: marks.Landmarks, pixels: Pixels) -> float:

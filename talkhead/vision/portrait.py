@@ -16,7 +16,7 @@ from talkhead.vision import framing, paint
 from talkhead.vision import landmarks as marks
 from talkhead.vision.landmarks import Landmarks
 from talkhead.vision.paint import Floats
-from talkhead.vision.tracker import Pixels, detect, track
+from talkhead.vision.tracker import Pixels, detector, track
 
 MAX_TURN, MAX_BOW = 15, 25
 """Degrees. Beyond these a frontal mouth no longer sits on the face."""
@@ -186,10 +186,11 @@ def _find_eyes(picture: Image.Image) -> list[Points]:
     box = Rect(0, 0, _DETECTION_SIDE, _DETECTION_SIDE)
     middle, scale = np.divide(picture.size, 2), _DETECTION_SIDE / max(picture.size)
     # A picture that lost its EXIF note may lie on its side.
-    for quarters in (0, 1, -1, 2):
-        placement = framing.similarity(middle, np.divide(box.size, 2), scale, quarters * np.pi / 2)
-        if faces := detect(_brightened(framing.placed(picture, placement, box))):
-            return [framing.moved(eyes, framing.inverse(placement)) for eyes in faces]
+    with detector() as find:
+        for tilt in np.radians([0, 90, -90, 180]):
+            placement = framing.similarity(middle, np.divide(box.size, 2), scale, tilt)
+            if faces := find(_brightened(framing.placed(picture, placement, box))):
+                return [framing.moved(eyes, framing.inverse(placement)) for eyes in faces]
     return []
 
 

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from itertools import chain
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,15 @@ SHORTEST_INTERVAL = 1 / 40
 """The tracker skips frames that come faster: 25 or 30 a second catch every sound."""
 # In seconds. Editors trim a few frames without changing a file's stated length.
 _LENGTH_TOLERANCE = 0.5
+# ITU-T H.273's numbers: PQ and HLG, and reserved ones, which FFmpeg may refuse to convert.
+_HDR_TRANSFERS, _RESERVED_TRANSFERS, _UNSPECIFIED = (16, 18), (0, 3), 2
+# FFmpeg's filters. This intent keeps skin as bright as it was filmed, where "perceptual" dims it.
+_DEINTERLACE = ("bwdif=mode=send_frame",)
+_TONE_MAP = (
+    "scale=out_transfer=bt709:out_primaries=bt709:out_color_matrix=bt709:out_range=tv"
+    ":intent=relative_colorimetric",
+    "format=yuv420p",
+)
 
 
 def track_video(path: Path) -> Track:
@@ -61,6 +71,10 @@ class VideoFile:
                 raise FaceError(f"{path}: holds no pictures. Give a video.")
             self.size: tuple[int, int] = first.width, first.height
             """As stored, which for a phone's upright video is on its side."""
+            self._filters = [
+                *(_DEINTERLACE if first.interlaced_frame else ()),
+                *(_TONE_MAP if first.color_trc in _HDR_TRANSFERS else ()),
+            ]
             self.pixel_aspect: Fraction | None = stream.sample_aspect_ratio
             matrix = first.side_data.get("DISPLAYMATRIX")
             self.display_matrix = None if matrix is None else memoryview(matrix).cast("i").tolist()
@@ -81,7 +95,10 @@ class VideoFile:
         self._scaled: list[int] = np.rint(scaled).clip(1).astype(int).tolist()
 
     def frames(self) -> Iterator[Any]:
-        """PyAV's frames, with times that rise from the start of the file."""
+        """PyAV's frames, progressive and not HDR, with times that rise from the file's start."""
+        return _filtered(self._decoded(), self._filters) if self._filters else self._decoded()
+
+    def _decoded(self) -> Iterator[Any]:
         with _opened(self.path) as container:
             stream = _picture_stream(container, self.path)
             stream.codec_context.thread_type = "AUTO"
@@ -94,6 +111,8 @@ class VideoFile:
                     pts = 0 if previous is None else previous + usual
                 frame.pts = previous = pts
                 frame.duration, frame.time_base = frame.duration or usual, stream.time_base
+                if frame.color_trc in _RESERVED_TRANSFERS:
+                    frame.color_trc = _UNSPECIFIED
                 yield frame
 
     def pictures(self, only: Container[int] | None = None) -> Iterator[tuple[float, Pixels]]:
@@ -145,6 +164,21 @@ class VideoFile:
                 message = f"{self.path}: is cut off after {duration:.1f} of its {stated:.1f} s."
                 warnings.warn(message, TalkheadWarning, stacklevel=2)
             return count, duration
+
+
+def _filtered(frames: Iterator[Any], filters: list[str]) -> Iterator[Any]:
+    graph, first = require("av.filter", "author", "Reading video").Graph(), next(frames)
+    source = (
+        f"buffer=video_size={first.width}x{first.height}:pix_fmt={first.format.name}"
+        f":time_base={first.time_base}:colorspace={first.colorspace}:range={first.color_range}"
+    )
+    steps = (step.split("=", 1) for step in (source, *filters, "buffersink"))
+    graph.link_nodes(*(graph.add(*step) for step in steps)).configure()
+    for frame in chain([first], frames, [None]):
+        graph.push(frame)
+        with suppress(BlockingIOError, EOFError):
+            while True:
+                yield graph.pull()
 
 
 def _sound_stream(container: Any) -> Any:

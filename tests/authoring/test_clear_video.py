@@ -1,3 +1,4 @@
+import subprocess
 from fractions import Fraction
 
 import av
@@ -159,6 +160,35 @@ def test_a_lost_face_is_reported_and_a_small_one_is_found(speech, pictures, cli,
     assert (change[8] > 40).sum() > 10 * max((change[0] > 40).sum(), 5)
 
 
+def test_only_whoever_speaks_is_changed(speech, pictures, tmp_path):
+    """They take turns, and the one on the left is the larger."""
+    rest, small = [pictures[0]] * 35, [np.asarray(Image.fromarray(p).reduce(2)) for p in pictures]
+    both = np.zeros((70, 360, 432, 3), np.uint8)
+    both[:, :, :288], both[:, 90:270, 288:] = rest + pictures, small + small[:1] * 35
+    source, out = film(tmp_path / "in.mp4", both), tmp_path / "out.mp4"
+    th.clear_video(source, out, 3, transcript=th.Speech.join([speech, speech]))
+    changed = np.abs(frames_of(out)[1] - frames_of(source)[1]).max(3) > 40
+    (left, right), (then_left, then_right) = (
+        (turn[..., :288].sum(), turn[..., 288:].sum()) for turn in (changed[:25], changed[40:])
+    )
+    assert right > 10 * left and then_left > 10 * then_right
+
+
+def test_interlaced_footage_comes_out_without_combs(speech, clip, tmp_path):
+    woven = ("-vf", "tinterlace=interleave_top,setfield=tff", "-flags", "+ildct+ilme", "-crf", "10")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", clip, *woven, tmp_path / "in.mp4"], check=True)
+    th.clear_video(tmp_path / "in.mp4", tmp_path / "out.mp4", transcript=speech)
+
+    def combing(name):
+        with av.open(tmp_path / name) as file:
+            frames = [(f.time, f.to_ndarray(format="gray")) for f in file.decode(video=0)]
+        times, pixels = zip(*frames, strict=True)
+        return times, np.abs(np.diff(np.array(pixels, int), 2, axis=1)).mean()
+
+    (times, before), (new_times, after) = combing("in.mp4"), combing("out.mp4")
+    assert after < 0.4 * before and new_times == pytest.approx(times)
+
+
 def test_sound_is_encoded_again_only_where_it_must_be_and_can_be_left_out(clip, tmp_path):
     th.clear_video(clip, tmp_path / "out.webm")
     with av.open(tmp_path / "out.webm") as file:
@@ -224,7 +254,7 @@ def test_the_change_eases_off_as_the_head_turns_away(pictures, monkeypatch):
         for n in range(30):
             cos, sin = np.cos(np.radians(2 * n)), np.sin(np.radians(2 * n))
             turned = (landmarks - middle) @ [[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]]
-            yield n / FPS, pictures[0], turned + middle
+            yield n / FPS, pictures[0], {0: turned + middle}
 
     monkeypatch.setattr(mouth_track, "follow", turning)
     track = MouthTrack([])

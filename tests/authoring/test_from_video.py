@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import av
 import numpy as np
@@ -17,10 +18,11 @@ from talkhead.motion.keys import Keys
 from talkhead.outputs.files.save import save
 from talkhead.pose_layout import SHAPES, VISEMES
 from talkhead.render.renderer import Renderer
-from talkhead.vision.video import read_frames, track_video
+from talkhead.vision.video import VideoFile, read_frames, track_video
 
 PHONES = "M AA P IY B UW M EH S IY F AA P OW T IY M AA"
 FPS = 25
+CASES = Path(__file__).parent / "cases"
 
 
 def film(path, frames, rotation=0):
@@ -93,8 +95,8 @@ def test_a_video_gives_a_steady_face(clip, cli, tmp_path):
 
 
 def test_selection_finds_the_blink_and_corrects_late_pictures(clip, speech, tracked):
-    reel = watch(clip)
-    late = reel._replace(times=reel.times + 0.12)
+    watched = watch(clip)
+    late = watched._replace(times=watched.times + 0.12)
     selection = FrameSelection(Footage([LabelledVideo(clip, speech)], [late]))
     closures = selection.weights[:, SHAPES.index("p1")] > 0.9
     assert np.median(tracked.lips()["opening"][closures]) < 0.02
@@ -108,6 +110,24 @@ def test_phone_video_is_turned_upright(tmp_path):
     ((_, pixels),) = read_frames(tmp_path / "phone.mp4")
     assert pixels.shape == (64, 32, 3)
     assert pixels[:12].min() > 200 > pixels[20:].max()
+
+
+def test_hdr_video_has_the_colours_of_its_ordinary_twin():
+    hdr, sdr = (next(read_frames(CASES / name))[1] for name in ("hdr.mov", "hdr-twin.mp4"))
+    assert np.abs(hdr.astype(int) - sdr).mean() < 6
+
+
+def test_our_own_quicktime_is_tagged_truly_and_read_even_if_it_is_not(speech, tmp_path):
+    save(Animation(speech, th.Face.load(size=(32, 40)), 1), tmp_path / "own.mov")
+    with av.open(tmp_path / "own.mov") as file:
+        frame = next(file.decode(video=0))
+    assert frame.color_trc == 1, "BT.709"
+    # A frame's header ends with its primaries, transfer curve and matrix.
+    content = bytearray((tmp_path / "own.mov").read_bytes())
+    content[content.index(b"icpf") + 19] = 0
+    (tmp_path / "old.mov").write_bytes(content)
+    assert next(VideoFile(tmp_path / "old.mov").frames()).color_trc == 2, "unspecified"
+    assert next(read_frames(tmp_path / "old.mov"))[1].shape == (40, 32, 3)
 
 
 def test_a_label_in_an_old_code_page_does_no_harm(clip, tmp_path):

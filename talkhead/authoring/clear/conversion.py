@@ -8,15 +8,17 @@ from typing import Any
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from scipy.interpolate import interp1d
 
+from talkhead.animation import poses
 from talkhead.errors import FaceError
 from talkhead.face.face import Face
 from talkhead.face.points import Points
 from talkhead.motion.clear import lengthen
 from talkhead.motion.style import Style
-from talkhead.motion.timeline import Timeline
 from talkhead.outputs.files import video as writer
 from talkhead.outputs.files.progress import Progress
+from talkhead.pose_layout import ANCHORS
 from talkhead.speech.audio import Audio
 from talkhead.speech.phones import MAX_SECONDS
 from talkhead.speech.speech import Speech
@@ -33,6 +35,8 @@ _VP9 = writer.VP9._replace(options=writer.VP9.options | {"crf": "16"})
 _MESH_SHAPES = 500
 # In L. Less than this is a tenth of a pixel even in 4K.
 _NEGLIGIBLE = 2e-4
+# In frames a second. Between the animation's frames, its anchors are interpolated.
+_SLOWEST, _FASTEST = 24, 120
 # About how the time divides, for the progress bar.
 _TRACKING_SHARE = 0.4
 
@@ -42,21 +46,30 @@ _Shown = Iterator[tuple[av.VideoFrame, float]]
 
 def displacements(speech: Speech, style: Style, rate: float) -> Callable[[float], Points]:
     """For any time, how far the style moves the five anchors of the animation (5 x 2, in L)."""
-    articulation = Face.load(size=(64, 64), lazy=True).articulation
-    plain, clear = (Timeline(articulation, min(1 / rate, 1), idle=0) for _ in range(2))
-    # With sound, each timeline would listen to it, only for the two to cancel.
-    speech = speech.replace(audio=None)
-    plain.add(speech, 0.0, Style())
-    clear.add(speech, 0.0, style)
-    return lambda time: clear.pose(time).anchors - plain.pose(time).anchors
+    times, plain = _anchors(speech, rate, Style())
+    moved = _anchors(speech, rate, style)[1] - plain
+    between = interp1d(times, moved, axis=0, bounds_error=False, fill_value=0)
+    return lambda time: np.asarray(between(time))
+
+
+def _anchors(speech: Speech, rate: float, style: Style) -> tuple[Points, Points]:
+    """The times of the animation's frames, and its anchors in each."""
+    face, fps = Face.load(size=(64, 64), lazy=True), min(max(rate, _SLOWEST), _FASTEST)
+    # The sound would only sway the head, and takes time to listen to.
+    silent = speech.replace(audio=None)
+    frames = poses(silent, face, fps, idle=0, clear=style.clear, profile=style.profile)
+    anchors = np.fromiter((pose.anchors for _, pose in frames), (float, (len(ANCHORS), 2)))
+    return np.arange(len(anchors)) / fps, anchors
 
 
 class Conversion:
     """Tracks a video as it is made. No more than a few pictures are ever held."""
 
-    def __init__(self, video: VideoFile, progress: Progress | None) -> None:
+    def __init__(self, video: VideoFile, speech: Speech, progress: Progress | None) -> None:
         self._video, self._progress = video, progress
-        self.track = MouthTrack(self._pictures())
+        times, anchors = _anchors(speech, _SLOWEST, Style())
+        openings = anchors[:, 0, 1] - anchors[:, 1, 1]
+        self.track = MouthTrack(self._pictures(), lambda at: np.interp(at, times, openings))
         shapes = self.track.shapes(_MESH_SHAPES)
         if not len(shapes):
             raise FaceError(

@@ -75,7 +75,7 @@ def clear_video(
 
     from talkhead.authoring.clear.conversion import Conversion
 
-    conversion = Conversion(video, progress)
+    conversion = Conversion(video, speech, progress)
     seconds = conversion.write(target, speech, style, mute)
     if hidden := conversion.track.hidden_seconds():
         _warn(

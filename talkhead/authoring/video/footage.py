@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from math import dist
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from talkhead.vision import framing
 from talkhead.vision import landmarks as marks
 from talkhead.vision.landmarks import Landmarks
 from talkhead.vision.portrait import Still
-from talkhead.vision.tracker import Pixels, follow
+from talkhead.vision.tracker import Pixels, follow, liveliest
 from talkhead.vision.video import read_frames
 
 AMPLE_FRAMES = 30_000
@@ -28,7 +28,7 @@ MOUTH_VIEW = (32, 24)
 _OVERSAMPLING = 4
 
 
-class Reel(NamedTuple):
+class TrackedClip(NamedTuple):
     """The frames of one video in which a face was found."""
 
     numbers: NDArray[np.intp]
@@ -48,46 +48,52 @@ def mouth_view(pixels: Pixels, landmarks: Landmarks) -> Pixels:
     return np.asarray(cv2.resize(large, MOUTH_VIEW, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def watch(video: Path, on_frame: Callable[[], object] = lambda: None) -> Reel:
-    """Track a video, calling `on_frame` for each frame."""
-    rows = []
-    for number, (time, pixels, landmarks) in enumerate(follow(read_frames(video))):
+def watch(video: Path, on_frame: Callable[[], object] = lambda: None) -> TrackedClip:
+    """Track the talker in a video, calling `on_frame` for each frame."""
+    frames: list[tuple[float, dict[int, NDArray[Any]], dict[int, Pixels]]] = []
+    for time, pixels, faces in follow(read_frames(video)):
         on_frame()
-        if not np.isnan(landmarks[0, 0]):
-            rows.append((number, time, landmarks.astype(np.float32), mouth_view(pixels, landmarks)))
+        views = {face: mouth_view(pixels, landmarks) for face, landmarks in faces.items()}
+        frames.append((time, {face: faces[face].astype(np.float32) for face in faces}, views))
+    talker = liveliest(faces for _, faces, _ in frames)
+    rows = [
+        (number, time, faces[talker], views[talker])
+        for number, (time, faces, views) in enumerate(frames)
+        if talker in faces
+    ]
     if len(rows) < 2:
         raise FaceError(
             f"{video}: no face was found. Film one well-lit face from the front, with the head "
             "at least a third of the picture's height."
         )
-    return Reel(*map(np.array, zip(*rows, strict=True)))
+    return TrackedClip(*map(np.array, zip(*rows, strict=True)))
 
 
 class Footage:
-    """The reels of some clips, with their frames numbered in one run from 0."""
+    """The tracked frames of some clips, numbered in one run from 0."""
 
-    def __init__(self, clips: list[LabelledVideo], reels: Iterable[Reel]) -> None:
+    def __init__(self, clips: list[LabelledVideo], tracked: Iterable[TrackedClip]) -> None:
         self.clips = clips
-        kept: list[Reel] = []
-        for reel in reels:
-            kept.append(reel)
+        kept: list[TrackedClip] = []
+        for track in tracked:
+            kept.append(track)
             if sum(len(each.times) for each in kept) >= AMPLE_FRAMES:
                 self.clips = clips[: len(kept)]
                 break
-        whole = Reel(*map(np.concatenate, zip(*kept, strict=True)))
+        whole = TrackedClip(*map(np.concatenate, zip(*kept, strict=True)))
         self._numbers, self.times, self.landmarks, self.mouths = whole
-        self.take_of = np.repeat(np.arange(len(kept)), [len(reel.times) for reel in kept])
+        self.clip_of = np.repeat(np.arange(len(kept)), [len(track.times) for track in kept])
         self.colours: NDArray[np.float64] = self.mouths[:, :, [0, 1, -2, -1]].mean((1, 2))
         """The skin beside the mouth, in each frame."""
 
     def stills(self, whole: Iterable[int], faces: Iterable[int]) -> dict[int, Still]:
         """Read frames again: some `whole`, and of others only the face."""
         whole = set(whole)
-        by_take = defaultdict(list)
+        by_clip = defaultdict(list)
         for frame in sorted(whole.union(faces)):
-            by_take[self.take_of[frame]].append(frame)
+            by_clip[self.clip_of[frame]].append(frame)
         stills = {}
-        for clip, frames in by_take.items():
+        for clip, frames in by_clip.items():
             pictures = read_frames(self.clips[clip].video, set(self._numbers[frames]))
             for frame, (_, pixels) in zip(frames, pictures, strict=False):
                 still = Still(Image.fromarray(pixels), self.landmarks[frame].astype(float))

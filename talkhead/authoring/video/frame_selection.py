@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
+from talkhead.animation import poses
 from talkhead.authoring.video.footage import Footage
-from talkhead.motion.pose import Articulation
-from talkhead.motion.style import Style
-from talkhead.motion.timeline import Timeline
-from talkhead.pose_layout import ANCHORS, ONE, SHAPE_COUNT, SHAPES
+from talkhead.face.face import Face
+from talkhead.pose_layout import ONE, SHAPE_COUNT, SHAPES
+from talkhead.speech.speech import Speech
 from talkhead.vision import landmarks as marks
 from talkhead.vision import lips
 
@@ -56,7 +56,8 @@ class FrameSelection:
         shape = np.column_stack([self._lips[name] for name in marks.LIP_MEASURES])
         steps = np.abs(np.diff(shape, axis=0)).max(1) / np.abs(np.diff(footage.times)).clip(1e-3)
         self._speed = np.convolve(np.pad(steps, 1), [0.5, 0.5], "valid")
-        tracks = [_weight_track(footage, clip) for clip in range(len(footage.clips))]
+        face = Face.load(size=(64, 64), lazy=True)
+        tracks = [_weight_track(clip.speech, face) for clip in footage.clips]
         lagged = (_weights_at(footage, tracks, lag) for lag in _LAGS)
         self.weights = min(lagged, key=lambda weights: self._fit(weights)[1])
         """How much of each shape talkhead would show in each frame."""
@@ -114,15 +115,15 @@ class FrameSelection:
 
     def _fit(self, weights: Table) -> tuple[Table, float]:
         """The look of each shape whose blends best match the footage, and the error left."""
-        shown, looks = self._within_takes(weights), self._within_takes(self._looks)
+        shown, looks = self._within_clips(weights), self._within_clips(self._looks)
         # A shape that is seldom spoken stays near the mean of its own frames.
         prior = (weights**3).T @ looks / ((weights**3).sum(0)[:, None] + 1e-6)
         normal = shown.T @ shown + _PRIOR_FRAMES * np.eye(SHAPE_COUNT)
         shapes = prior + np.linalg.solve(normal, shown.T @ (looks - shown @ prior))
         return shapes - weights.mean(0) @ shapes, float(((looks - shown @ shapes) ** 2).sum())
 
-    def _within_takes(self, table: Table) -> Table:
-        parts = np.split(table, np.flatnonzero(np.diff(self._footage.take_of)) + 1)
+    def _within_clips(self, table: Table) -> Table:
+        parts = np.split(table, np.flatnonzero(np.diff(self._footage.clip_of)) + 1)
         return np.concatenate([part - part.mean(0) for part in parts])
 
 
@@ -139,19 +140,17 @@ def _looks(mouths: NDArray[np.uint8]) -> Table:
     return np.asarray(looks / (np.sqrt(looks.var(0).sum()) + 1e-9), float)
 
 
-def _weight_track(footage: Footage, clip: int) -> Table:
-    timeline = Timeline(Articulation(np.zeros((SHAPE_COUNT, len(ANCHORS), 2)), 1), 1 / 30, idle=0)
-    timeline.add(footage.clips[clip].speech, 0, Style())
-    end = footage.times[footage.take_of == clip].max(initial=0) + 1
-    poses = map(timeline.pose, np.arange(0, end, 1 / _WEIGHT_RATE).tolist())
-    return np.array([pose.values[:SHAPE_COUNT] for pose in poses]) / ONE
+def _weight_track(speech: Speech, face: Face) -> Table:
+    """The weights at _WEIGHT_RATE, and then rest."""
+    spoken = [pose.values[:SHAPE_COUNT] for _, pose in poses(speech, face, _WEIGHT_RATE, idle=0)]
+    return np.vstack([np.divide(spoken, ONE), np.equal(SHAPES, "sil")])
 
 
 def _weights_at(footage: Footage, tracks: list[Table], lag: int) -> Table:
     steps = np.rint(footage.times * _WEIGHT_RATE).astype(int) - lag
     return np.concatenate(
         [
-            track.take(steps[footage.take_of == clip], axis=0, mode="clip")
+            track.take(steps[footage.clip_of == clip], axis=0, mode="clip")
             for clip, track in enumerate(tracks)
         ]
     )

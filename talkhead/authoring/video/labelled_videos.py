@@ -1,15 +1,12 @@
 """Videos of a talker, each with the timed phones that it shows."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from talkhead.errors import FaceError, SpeechError
 from talkhead.speech.audio import Audio
-from talkhead.speech.listen import listen
-from talkhead.speech.phones import Word
+from talkhead.speech.load import Source, load
 from talkhead.speech.readers.files import read_transcript
-from talkhead.speech.readers.interpret import parse
 from talkhead.speech.readers.rows import Hints
 from talkhead.speech.speech import Speech
 from talkhead.vision.video import VIDEO_SUFFIXES, has_sound
@@ -67,16 +64,15 @@ def speech_in(
     video: Path, text: str | None, transcript: Path | None, language: str | None
 ) -> Speech:
     """The phones of a video: from `text`, or else a transcript, or else the sound alone."""
-    words: str | Sequence[Word] | None = text
+    source = Source(text=text, hints=Hints(language=language))
     if text is None and transcript is not None:
-        read = parse(read_transcript(transcript), str(transcript), None, Hints(language=language))
-        if isinstance(read, Speech):
-            return read
-        words, language = (read, language) if isinstance(read, str) else read
-    if not has_sound(video):
-        raise FaceError(f"{video}: has no sound to align. Put a timed transcript beside it.")
-    sound = Audio.read(video)
+        source = source._replace(transcript=read_transcript(transcript), name=str(transcript))
+    if has_sound(video):
+        source = source._replace(audio=Audio.read(video))
+    mute = f"{video}: has no sound to align. Put a timed transcript beside it."
+    if source.audio is None and source.transcript is None:
+        raise FaceError(mute)
     try:
-        return listen(sound, words, language).replace(audio=None)
+        return next(load(source)).replace(audio=None)
     except SpeechError as error:
-        raise SpeechError(f"{video}: {error}") from error
+        raise SpeechError(f"{video}: {error}" if source.audio else f"{error} {mute}") from error

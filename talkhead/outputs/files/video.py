@@ -112,7 +112,9 @@ def write(clip: Clip, path: Path, progress: Progress | None) -> None:
                 )
                 # Untagged, players guess from the picture's size, and skin turns green or orange.
                 picture.color_primaries = ColorPrimaries.BT709
-                picture.color_trc = ColorTrc.IEC61966_2_1
+                # ProRes has no number for sRGB's curve, and would be tagged with a reserved one.
+                is_prores = codec is PRORES_4444
+                picture.color_trc = ColorTrc.BT709 if is_prores else ColorTrc.IEC61966_2_1
             picture.pts, picture.duration, picture.time_base = number, 1, 1 / rate
             yield picture
 
