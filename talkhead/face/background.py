@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from talkhead.errors import FaceError, printable
-from talkhead.face.pictures import BLACK, Colour, Rgb, colour_of, parse_colour
+from talkhead.face.pictures import BLACK, Colour, Rgb, colour_of, flattened, parse_colour
 from talkhead.memory import release_freed_memory
 
 BackgroundName = Colour | os.PathLike[str]
@@ -37,13 +37,13 @@ class Background(NamedTuple):
         return self.transparent or self.backdrop is not None
 
 
-def read_background(name: BackgroundName, size: tuple[int, int]) -> Background:
-    """Take a colour, "transparent", or a picture's path. A picture fills `size`."""
+def read_background(name: BackgroundName, size: tuple[int, int], own: Rgb) -> Background:
+    """Take a colour, "transparent", or a picture's path. A picture fills `size`, over `own`."""
     if isinstance(name, str) and name.strip().lower() == "transparent":
         return Background(transparent=True)
     if isinstance(name, str | os.PathLike) and colour_of(name) is None:
         if isinstance(name, os.PathLike) or "." in name or os.path.lexists(name):
-            backdrop = _backdrop(Path(name), size)
+            backdrop = _backdrop(Path(name), size, own)
             release_freed_memory()
             return Background(backdrop=backdrop)
         raise FaceError(
@@ -55,7 +55,7 @@ def read_background(name: BackgroundName, size: tuple[int, int]) -> Background:
     return Background(parse_colour(name))
 
 
-def _backdrop(path: Path, size: tuple[int, int]) -> NDArray[np.uint8]:
+def _backdrop(path: Path, size: tuple[int, int], under: Rgb) -> NDArray[np.uint8]:
     from PIL import ImageOps
 
     try:
@@ -66,7 +66,7 @@ def _backdrop(path: Path, size: tuple[int, int]) -> NDArray[np.uint8]:
                 raise ValueError(f"it has over {_MAX_MEGAPIXELS} million pixels")
             picture.draft("RGB", (round(_DRAFT * size[0]), round(_DRAFT * size[1])))
             ImageOps.exif_transpose(picture, in_place=True)
-            return _fill(picture if picture.mode == "RGB" else picture.convert("RGB"), size)
+            return _fill(flattened(picture, under), size)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise FaceError(
             f"{printable(path, 300)}: not a usable background: {error}. Give a JPEG, PNG or WebP."

@@ -1,5 +1,6 @@
 """A face's pictures as they lie on the canvas: the still one, and patches laid on it."""
 
+import math
 import weakref
 from collections.abc import Callable
 from functools import lru_cache
@@ -23,11 +24,13 @@ SHOULDER_ROOM = 2.0
 """In L. A shoulder that its picture cuts off is rounded off within this."""
 FIGURE_BLOCK = 4
 
+# In L: how near the bottom edge a figure must be cut, to be taken for a body.
+_CORNER = 0.1
 _BAND_ROWS = 64
 # A patch fades into the base picture over this share of its shorter side.
 _PATCH_FADE = 0.025
-# In levels: above a codec's noise on a plain background, and well above it.
-_NOISE, _FIGURE_CONTRAST = 4, 32
+# In levels: above a codec's noise on a plain background.
+_NOISE = 4
 
 
 class Canvas:
@@ -135,10 +138,12 @@ def _resized(picture: Image.Image, edges: Points, size: tuple[int, int]) -> Imag
 
 
 def _round_shoulders(whole: Image.Image, part: Rect, outside: Rgb, unit: float) -> None:
-    """Carry on a figure that runs off a side of its picture, curving down to the bottom edge."""
+    """Carry on a body that runs off a lower corner of its picture, curving down to the bottom."""
     for edge, room in ((part.left, -part.left), (part.right - 1, whole.width - part.right)):
         column = np.asarray(whole.crop((edge, 0, edge + 1, part.bottom)))[:, 0]
-        if room and np.abs(column - np.array(outside)).max() > _FIGURE_CONTRAST:
+        shows = np.abs(column - np.array(outside)).max(axis=1) > _NOISE
+        # An ear or a cheek may touch the side too, but only a body goes on down to the corner.
+        if room and shows[-math.ceil(_CORNER * unit) :].any():
             distance = np.arange(1, abs(room) + 1)[:: np.sign(room)]
             rows = np.arange(part.bottom)
             source = rows[:, None] - (0.25 * distance + distance**2 / (0.9 * unit))

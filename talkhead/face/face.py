@@ -81,7 +81,9 @@ class Face:
         self.size = size or _checked_size(shown.size)
         """A frame's width and height."""
         own, cut_out = parse_colour(manifest.background), has_matte(manifest.picture)
-        behind = Background(own) if background is None else read_background(background, self.size)
+        behind = (
+            Background(own) if background is None else read_background(background, self.size, own)
+        )
         if not cut_out:
             _say_it_has_no_matte(manifest, behind, own)
         self.background, self.backdrop = behind.colour, behind.backdrop

@@ -53,14 +53,12 @@ def open_picture(
     with _opened(path) as picture:
         picture.draft("RGB", (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
         picture.load()
+        flat = flattened(picture, background)
         if picture.has_transparency_data:
-            flat = Image.new("RGBA", picture.size, background)
-            return Image.alpha_composite(flat, picture.convert("RGBA")).convert("RGB")
-        flat = picture if picture.mode == "RGB" else picture.convert("RGB")
+            return flat
     if painted_on in (None, background) or not matte_of(path).exists():
         return flat
-    with _opened(matte_of(path)) as matte:
-        behind = ImageChops.invert(matte.convert("L").resize(flat.size))
+    behind = ImageChops.invert(open_grey(matte_of(path)).resize(flat.size))
     # A channel at a time, to spare memory.
     channels = [
         ImageChops.add(band, _scaled(behind, new - old))
@@ -72,6 +70,23 @@ def open_picture(
     return Image.merge("RGB", channels)
 
 
+def flattened(picture: Image.Image, background: Colour) -> Image.Image:
+    """An RGB picture, with `background` behind whatever shows through."""
+    picture = in_eight_bits(picture)
+    if not picture.has_transparency_data:
+        return picture if picture.mode == "RGB" else picture.convert("RGB")
+    flat, clear = Image.new("RGB", picture.size, background), picture.convert("RGBA")
+    flat.paste(clear, mask=clear)
+    return flat
+
+
+def in_eight_bits(picture: Image.Image) -> Image.Image:
+    """Scale 16-bit grey down, which Pillow's own conversion would clip to white."""
+    if not picture.mode.startswith("I"):
+        return picture
+    return picture.convert("I").point(lambda level: level / 256).convert("L")
+
+
 def _scaled(mask: Image.Image, level: int) -> Image.Image:
     return mask.point([round(level * share / 255) for share in range(256)])
 
@@ -79,7 +94,7 @@ def _scaled(mask: Image.Image, level: int) -> Image.Image:
 def open_grey(path: Path) -> Image.Image:
     """Decode a mask."""
     with _opened(path) as picture:
-        return picture.convert("L")
+        return in_eight_bits(picture).convert("L")
 
 
 def open_matte(path: Path, _scale: float = 1) -> Image.Image:
@@ -88,7 +103,8 @@ def open_matte(path: Path, _scale: float = 1) -> Image.Image:
         if picture.has_transparency_data:
             return ImageChops.invert(picture.convert("RGBA").getchannel("A")).convert("RGB")
         if matte_of(path).exists():
-            return ImageChops.invert(picture.convert("L").resize(picture_size(path))).convert("RGB")
+            matte = in_eight_bits(picture).convert("L").resize(picture_size(path))
+            return ImageChops.invert(matte).convert("RGB")
         return Image.new("RGB", picture.size)
 
 

@@ -8,39 +8,47 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from talkhead.errors import FaceError
+from talkhead.extras import require
+from talkhead.face.pictures import in_eight_bits
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif")
+PICTURE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif"),
+    *(".avif", ".heic", ".heif"),
+)
 # Room for a phone's 108 megapixels, while a small file cannot claim all memory.
 MAX_MEGAPIXELS = 120
+# What a HEIC file holds after its first four bytes. Phones sometimes name one .jpg.
+_HEIC = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 
 
 def read_picture(path: Path) -> Image.Image:
     """Read a picture as it is meant to be seen: upright, in sRGB, and RGBA if any shows through."""
-    known = Image.registered_extensions()
-    formats = [known[suffix] for suffix in PICTURE_SUFFIXES if suffix in known]
     too_large = FaceError(f"{path}: larger than {MAX_MEGAPIXELS} megapixels. Scale it down.")
     if not path.is_file():
         raise FaceError(f"{path}: not a file. Give the path of a picture.")
     try:
+        with path.open("rb") as file:
+            if file.read(12)[4:].startswith(_HEIC):
+                require("pi_heif", "author", f"{path}: reading HEIC").register_heif_opener()
+        known = Image.registered_extensions()
+        formats = [known[suffix] for suffix in PICTURE_SUFFIXES if suffix in known]
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as stored:
             if stored.width * stored.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
             ImageOps.exif_transpose(stored, in_place=True)
-            return _in_srgb(stored)
+            return in_srgb(in_eight_bits(stored))
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
         raise FaceError(
-            f"{path}: not a picture that can be read. Save it as JPEG or PNG (HEIC is not read)."
+            f"{path}: not a picture that can be read. Save it as JPEG or PNG."
         ) from None
-    except (OSError, ValueError, SyntaxError, RuntimeError) as cause:
+    except (OSError, ValueError, SyntaxError, RuntimeError, EOFError) as cause:
         raise FaceError(f"{path}: cannot be read ({cause}). Save or copy it again.") from cause
 
 
-def _in_srgb(picture: Image.Image) -> Image.Image:
-    if picture.mode.startswith("I"):
-        # Pillow would clip 16-bit grey to white.
-        return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGB")
+def in_srgb(picture: Image.Image) -> Image.Image:
+    """In RGB, or in RGBA if anything shows through."""
     opaque = (
         not picture.has_transparency_data
         or np.asarray(picture.convert("RGBA"))[..., 3].min() == 255
@@ -58,11 +66,3 @@ def _in_srgb(picture: Image.Image) -> Image.Image:
             converted = None
         picture = converted or picture
     return picture.convert(mode)
-
-
-def flattened(picture: Image.Image, background: str) -> Image.Image:
-    """An RGB picture, with `background` behind whatever shows through."""
-    if picture.mode != "RGBA":
-        return picture
-    behind = Image.new("RGBA", picture.size, background)
-    return Image.alpha_composite(behind, picture).convert("RGB")

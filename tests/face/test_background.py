@@ -39,6 +39,13 @@ def test_a_picture_fills_the_frame_behind_the_face(tmp_path):
         assert np.array_equal(pixels[60:90, 140:160], draw(size=(301, 150))[60:90, 140:160])
 
 
+def test_a_picture_hides_what_is_under_its_transparency_and_keeps_deep_greys(tmp_path):
+    Image.new("RGBA", (8, 8), (255, 0, 255, 0)).save(tmp_path / "clear.png")
+    Image.fromarray(np.full((8, 8), 0x6000, np.uint16)).save(tmp_path / "deep.png")
+    assert draw(background=tmp_path / "clear.png")[0, 0].tolist() == draw()[0, 0].tolist()
+    assert draw(background=tmp_path / "deep.png")[0, 0].tolist() == [0x60] * 3
+
+
 def test_a_colour_with_no_alpha_is_transparent_and_one_with_some_is_refused():
     assert draw(background="#00000000").shape == (200, 150, 4)
     assert draw(background="#102030ff")[0, 0].tolist() == [16, 32, 48]
@@ -78,6 +85,16 @@ def test_shoulders_that_a_picture_cuts_are_rounded_off(tmp_path):
         picture.save(folder / name)
     heights = (draw(folder, (800, 340), background="transparent")[..., 3] > 128).sum(axis=0)
     assert heights[0] == 0 < heights[230] and np.abs(np.diff(heights[:250])).max() <= 3
+
+
+def test_nothing_grows_from_a_head_that_touches_the_sides(tmp_path):
+    folder = shutil.copytree(RELEASED / "drawing", tmp_path / "cut")
+    for name, colour in ("base.png", "red"), ("base.matte.png", "white"):
+        picture = Image.open(folder / name)
+        picture.paste(colour, (0, 60, picture.width, 80))
+        picture.save(folder / name)
+    alpha = draw(folder, (800, 340), background="transparent")[..., 3]
+    assert not alpha[:, :230].any() and not alpha[:, 570:].any()
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.webp", "%d.png"])

@@ -9,11 +9,11 @@ from talkhead.authoring.teeth import find_bite
 from talkhead.errors import FaceError
 from talkhead.face import points as guide
 from talkhead.face.manifest import MIN_BOX_SIDE
-from talkhead.face.pictures import parse_colour
+from talkhead.face.pictures import flattened, parse_colour
 from talkhead.face.points import Points
 from talkhead.face.source import FaceSource, MouthShape
 from talkhead.rect import Rect
-from talkhead.vision.pictures import flattened, read_picture
+from talkhead.vision.pictures import read_picture
 
 LONGEST_SIDE = 960
 """Larger artwork is scaled down to this."""

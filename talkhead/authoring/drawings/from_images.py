@@ -7,8 +7,9 @@ import numpy as np
 from talkhead.authoring.drawings.drawn import face_from_drawings
 from talkhead.authoring.drawings.picture_folder import BASE, PictureFolder
 from talkhead.errors import FaceError, MissingExtraError
+from talkhead.face.pictures import flattened
 from talkhead.face.source import FaceSource
-from talkhead.vision.pictures import flattened, read_picture
+from talkhead.vision.pictures import read_picture
 
 # A sheet that is more transparent than this holds a mouth alone, and not a head.
 _MOSTLY_CLEAR = 0.7

@@ -11,12 +11,13 @@ from talkhead.authoring.photo.light import Light
 from talkhead.authoring.photo.template_mouth import TemplateMouth
 from talkhead.errors import FaceError
 from talkhead.face import points as guide
+from talkhead.face.pictures import flattened
 from talkhead.face.points import Points
 from talkhead.face.source import FaceSource, MouthShape
 from talkhead.vision import landmarks as marks
 from talkhead.vision import lips, paint, warp
 from talkhead.vision.paint import Floats
-from talkhead.vision.pictures import flattened, read_picture
+from talkhead.vision.pictures import read_picture
 from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, check_eyes_open, find_face
 
 # A middle grey, which neither fair nor dark hair is lost against.
