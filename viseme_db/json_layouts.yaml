@@ -18,6 +18,7 @@
 #   extra       what a duration leaves out
 #   joined      gaps and overlaps up to this long are closed
 #   kinds       the values that the field `type` may have. Only entries of the first are read
+#   repeats     whether a list that begins with the very first row again replaces those before it
 #   doubtful    whether other series of phones, named so or not, are preferred
 #   format, units, alphabets   as for the options of those names
 #
@@ -84,6 +85,8 @@ layouts:
     {role: words, at: w, label: t, start: b, duration: d, units: s}
   Piper:
     {role: phones, label: phoneme, duration: numsamples, units: 22050Hz samples}
+  Piper's HTTP server:
+    {role: phones, label: phoneme, duration: seconds, units: s}
   DiffSinger:
     {role: phones, label: phseq, duration: phdur, from: offset, split: true, units: s}
   Kokoro's tokens:
@@ -104,7 +107,9 @@ layouts:
     {<<: *times, role: letters, at: characters|chars|letters, label: char(acter)? text value label}
   Any letters, by their field:
     {<<: *times, role: letters, label: char(acter)?s? letters?}
-  Any words, WhisperX's and Google's among them:
+  Google's words:
+    {<<: *times, role: words, at: alternatives/words, label: punctuatedword word, repeats: true}
+  Any words, WhisperX's among them:
     {<<: *times, role: words, at: words|wordsegments|wordsts|wordtimestamps,
      label: punctuatedword word text value label token}
   Any words, by their field:
@@ -122,6 +127,8 @@ layouts:
     {<<: *azure, label: id value, doubtful: true}
   Azure's visemes as pairs:
     {<<: *azure, start: "0", label: "1", doubtful: true}
+  Mimic's pairs of a phone and its end:
+    {role: phones, label: "0", end: "1", units: s}
   Phones that have only a start:
     {<<: *table, role: phones, label: *phone, open: true}
   Phones that have only a duration:

@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lang", metavar="TAG", help="the language, such as en or pt-BR (default: detected)")
     add(
         "--listen",
-        choices=("align", "recognize", "light"),
+        choices=("align", "light"),
         help="how to find a recording's phones (default: the best that applies)",
     )
     add = parser.add_argument_group("a transcript's details, all detected by default").add_argument

@@ -69,34 +69,17 @@ class Speech:
         return replace(self, **changes)
 
     @staticmethod
-    def read(
-        path: FilePath,
-        audio: "Sound" = None,
-        *,
-        format: str | None = None,
-        unit: str | None = None,
-        tier: str | None = None,
-        alphabet: str | None = None,
-        language: str | None = None,
-    ) -> "Speech":
+    def read(path: FilePath, audio: "Sound" = None, **hints: str | None) -> "Speech":
         """Read a transcript file. Without `audio`, a recording of the same name is picked up.
 
-        The other arguments override what is detected; docs/inputs.md lists their values.
+        The keywords of `parse` override what is detected; docs/inputs.md lists their values.
         """
         from talkhead.speech.readers.files import audio_beside, read_transcript
 
         file = to_path(path, SpeechError)
         content = read_transcript(file)
-        return Speech.parse(
-            content,
-            os.fspath(path),
-            audio_beside(file) if audio is None else audio,
-            format=format,
-            unit=unit,
-            tier=tier,
-            alphabet=alphabet,
-            language=language,
-        )
+        sound = audio_beside(file) if audio is None else audio
+        return Speech.parse(content, os.fspath(path), sound, **hints)
 
     @staticmethod
     def parse(

@@ -108,11 +108,6 @@ def _is_read(character: str) -> bool:
     return (kind[0] in "LNS" and kind != "Sk" and character != "|") or character in "&%@#*§"
 
 
-def words_in(text: str) -> list[Token]:
-    """Find each word of a clean text."""
-    return [word for word in tokens(text) if word.text]
-
-
 def tokens(text: Iterable[str]) -> Iterator[Token]:
     """Give each word once it is sure to be complete, and one with no text after each paragraph.
 

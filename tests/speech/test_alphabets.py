@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from talkhead import Speech, SpeechError
 from talkhead.data import load_table
-from talkhead.speech.alphabets.alphabet import load_alphabet
-from talkhead.speech.alphabets.pauses import common
+from talkhead.speech.alphabets.alphabet import common, load_alphabet
 from talkhead.speech.ipa import normalize, sounds
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -105,8 +104,7 @@ def test_a_doubt_between_alphabets_is_told_unless_the_language_settles_it():
 
 
 def test_capitals_are_not_taken_for_sampa():
-    with pytest.warns(match="all capitals"):
-        assert ipa_of(read("M A S O N E")) == "m a s o n e"
+    assert ipa_of(read("M A S O N E")) == "m a s o n e"
 
 
 def test_a_wrong_choice_of_alphabet_is_not_silent():

@@ -40,7 +40,7 @@ CONTEXT = "y^#-p+e=s/M2:1_3"
         (
             "phones\t\t\t0.2\t0.1\tm\n"
             + "".join(f"phones\t\t0.{n}\t0.{n + 1}\t0.1\tm\n" for n in range(2, 8)),
-            "line 1: expected a tier",
+            "line 1.*forwards",
         ),
         ("nan 0.1 m\n0.1 0.2 aa\n", "line 1"),
         ("0 0.1 m 0.1 0.2 aa", "several rows"),
@@ -52,7 +52,8 @@ CONTEXT = "y^#-p+e=s/M2:1_3"
         ("0 0.3 m\n0.1 0.4 aa\n", "line 2.*before 'm' \\(line 1\\) ends"),
         ("0.1\t0.1\tm\n0.2\t0.2\taa\n", "points in time"),
         ("0.1\t0.4\tWREN\n\\\t2000\t8000\n0.2\t0.9\tROBIN\n", "not phones"),
-        ("0\t850,000\tm\n850,000\t2,850,000\taa\n", "thousands"),
+        ("0\t850,000\tm\n850,000\t2,850,000\taa\n", "line 2"),
+        ("0.2 0.08 m\n0.28 0.12 ae\n", "line 1.*'start duration phone'"),
         ("0.1 m\n0.2 aa\n", "start or an end"),
         ("".join(f"m {n}00\n" for n in range(1, 9)), "start or an end"),
         ("m 80\naa -90\n", "line 2.*forwards"),

@@ -58,7 +58,7 @@ def test_pipers_marks_and_blanks_join_a_phone_and_its_recording_gives_the_rate()
         Speech.read(CASES / "piper-samples.json")
 
 
-def test_voicevox_obeys_its_speed_pauses_and_questions():
+def test_voicevox_obeys_its_speed_pauses_and_questions_in_whole_frames():
     mora = (
         '{"consonant": "m", "consonant_length": 0.1, "vowel": "a", "vowel_length": 0.2, "pitch": 5}'
     )
@@ -68,7 +68,8 @@ def test_voicevox_obeys_its_speed_pauses_and_questions():
         '"speedScale": 2, "prePhonemeLength": 0.2, "pauseLength": null, "pauseLengthScale": 2}'
     )
     assert [phone.label for phone in speech.phones] == ["", "m", "a", "pau", "m", "a", "a"]
-    assert [phone.end for phone in speech.phones] == [0.1, 0.15, 0.25, 0.55, 0.6, 0.7, 0.775]
+    frames = [phone.end * 93.75 for phone in speech.phones]
+    assert frames == pytest.approx([9, 14, 23, 51, 56, 65, 72])
 
 
 def test_elan_spreads_phones_between_the_slots_that_have_times():

@@ -12,7 +12,7 @@ from talkhead.errors import TalkheadWarning
 from talkhead.speech.speech import Speech
 from talkhead.speech.voices import engine, pronounce
 from talkhead.speech.voices.engine import ENGINE
-from talkhead.speech.voices.salvage import salvaged
+from talkhead.speech.voices.saying import salvaged
 
 
 @pytest.fixture(autouse=True, scope="module")

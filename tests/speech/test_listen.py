@@ -133,7 +133,7 @@ def test_sound_alone_shuts_the_lips_and_rests(hello):
     assert at(speech, 0.05) == at(speech, hello.duration - 0.02) == ""
     assert speech.duration == pytest.approx(hello.duration, abs=0.01)
     assert listen(hello.audio, WORDS, method="light").phones == speech.phones
-    assert listen(hello.audio, method="recognize").phones == speech.phones
+    assert listen(hello.audio, method="light").phones == speech.phones
 
 
 @pytest.mark.parametrize(("level", "length"), [(0, 32000), (0.003, 32000), (0.1, 32000), (0, 1)])

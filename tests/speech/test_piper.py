@@ -9,8 +9,7 @@ from talkhead.errors import SpeechError
 from talkhead.speech.audio import Audio
 from talkhead.speech.listen import listen
 from talkhead.speech.voices import load_voice, speak
-from talkhead.speech.voices.piper import _published_model
-from talkhead.speech.voices.piper_phones import TimedSymbol, group_units
+from talkhead.speech.voices.piper import TimedSymbol, _published_model, group_units
 
 NAME = "en_US-ljspeech-medium"
 

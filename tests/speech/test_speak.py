@@ -7,7 +7,7 @@ from talkhead.errors import SpeechError
 from talkhead.speech.audio import Audio
 from talkhead.speech.speech import Speech
 from talkhead.speech.voices import speak
-from talkhead.speech.voices.cache import MAX_BYTES, SpeechCache
+from talkhead.speech.voices.saying import MAX_BYTES, SpeechCache
 
 REPLY = "Sure, the **map** is by [the door](https://a.org/b). Press # now!"
 WORDS = ["Sure,", "the", "map", "is", "by", "the", "door.", "Press", "#", "now!"]
@@ -79,9 +79,8 @@ def test_a_repeated_sentence_is_made_once_for_each_voice():
 
 def test_the_cache_drops_what_was_used_longest_ago():
     cache, third = SpeechCache(), Speech((), audio=Audio(tuple, MAX_BYTES // 13, 16000))
-    for key in "abc":
-        cache.put(key, third)
-    cache.get("a")
-    cache.put("d", third)
-    cache.put("huge", Speech((), audio=Audio(tuple, MAX_BYTES, 16000)))
-    assert [key for key in [*"abcd", "huge"] if cache.get(key)] == ["a", "c", "d"]
+    made = []
+    for key in "abcadab":
+        cache.get(key, lambda key=key: made.append(key) or third)
+        cache.get("huge", lambda: Speech((), audio=Audio(tuple, MAX_BYTES, 16000)))
+    assert made == list("abcdb")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from talkhead.errors import SpeechError
-from talkhead.speech.text import MAX_CHARACTERS, MAX_SENTENCE, clean_text, sentences, words_in
+from talkhead.speech.text import MAX_CHARACTERS, MAX_SENTENCE, clean_text, sentences
 
 
 def cut(text):
@@ -58,7 +58,7 @@ def test_no_letter_is_lost_and_no_piece_is_long(parts):
 )
 def test_words_stay_as_they_are_written(words):
     text = words.replace("|", " ")
-    assert captions(text) == [word.text for word in words_in(text)] == words.split("|")
+    assert captions(text) == words.split("|")
 
 
 @pytest.mark.parametrize(

@@ -51,10 +51,9 @@ def test_a_second_utterance_is_reported_and_can_be_chosen():
     assert Speech.parse(text, tier="two").phones[0].label == "uw"
 
 
-def test_audacity_tracks_of_words_and_phones():
-    speech = Speech.parse("0\t0.2\tmy cat\n0.2\t0.3\tsat\n0\t0.1\tm\n0.1\t0.3\tay\n")
-    assert [word.text for word in speech.words] == ["my cat", "sat"]
-    assert [phone.label for phone in speech.phones] == ["m", "ay"]
+def test_two_tracks_in_one_file_are_refused():
+    with pytest.raises(SpeechError, match="follow each other"):
+        Speech.parse("0\t0.2\tmy cat\n0.2\t0.3\tsat\n0\t0.1\tm\n0.1\t0.3\tay\n")
 
 
 def test_a_miscounted_tier_loses_nothing():

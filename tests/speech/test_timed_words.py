@@ -75,6 +75,12 @@ FILES = {
             }
         ]
     },
+    "Google's speakers": {
+        "results": [
+            {"alternatives": [{"words": each("startTime", "endTime", "word", "{}s".format, rows)}]}
+            for rows in (WORDS[:2], WORDS[2:], WORDS)
+        ]
+    },
     "Google's durations": each(
         "startTime",
         "endTime",
@@ -97,15 +103,17 @@ FILES = {
         json.dumps({"alignment": part})
         for part in (websocket(slice(6)), websocket(slice(6, 99)), None)
     ),
-    "letters as phones": each("start", "end", "phone", rows=LETTERS),
+    "letters": each("start", "end", "char", rows=LETTERS),
     "letters in a table": "".join(f"{a}\t{b}\t{x.replace(' ', '|')}\n" for a, b, x in LETTERS),
-    "letters with gaps": "".join(f"{a} {b} {x}\n" for a, b, x in LETTERS if x != " "),
+    "letters with gaps": each(
+        "start", "end", "char", rows=[row for row in LETTERS if row[2] != " "]
+    ),
     "Kokoro's tokens": [
         {"text": x, "phonemes": "fˈOn", "whitespace": " ", "start_ts": a, "end_ts": b}
         for a, b, x in WORDS
     ],
     "letters beside their words": {
-        "phones": each("start", "end", "phone", rows=[row for row in LETTERS if row[2].isalpha()]),
+        "chars": each("start", "end", "char", rows=[row for row in LETTERS if row[2].isalpha()]),
         "words": each("start", "end", "word"),
     },
     "CTM": "".join(f"a 1 {a} {b - a:.2f} {x} 0.9\n" for a, b, x in WORDS),
@@ -150,18 +158,9 @@ def test_words_that_have_only_a_start_last_until_the_next_or_the_end():
     assert [word[:2] for word in read(marks).words] == [(0.2, 0.6), (0.6, 1.0), (1.0, 2.0)]
 
 
-@pytest.mark.parametrize(
-    "text", ["THE|CAT|SAT", "my_name_is_Bob", "você|está|aí", "привет|мир", "你好，世界"]
-)
-def test_letters_are_not_taken_for_phones(text):
-    words = text.replace("_", "|").replace("，", "，|").split("|")
-    assert [word.text for word in read(lab(text)).words] == words
-
-
-def test_letters_that_run_together_are_refused_unless_they_are_said_to_be_phones():
-    with pytest.raises(SpeechError, match=r"letters of 'thephoneisonalamb'.*--text"):
-        read(lab("thephoneisonalamb"))
-    assert len(Speech.parse(lab("thephoneisonalamb"), alphabet="ipa").phones) == 17
+@pytest.mark.parametrize("text", ["THE|CAT|SAT", "você|está|aí", "привет|мир"])
+def test_letters_between_bars_are_not_taken_for_phones(text):
+    assert [word.text for word in read(lab(text)).words] == text.split("|")
 
 
 def test_words_that_outlast_the_recording_or_go_backwards_are_reported():

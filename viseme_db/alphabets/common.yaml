@@ -23,9 +23,7 @@ aliases: >-
   x-sampa sampa  xsampa sampa  festival arpabet  cmu arpabet  julius romaji  ufpalign falabrasil
   kokoro misaki  ovr oculus
 
-# Labels are text, and not phones, if they show these patterns of spelling, or these words.
-spelling: >-
-  [tpswgnl]h c qu sz ee oo ea ll ss tt rr [aeo]y\b [eo]w\b mb\b [à-åè-öù-ýą-ęłńśźż]
+# Short labels are words, and not phones, if these are among them.
 short_words: is it of and you was are my by we be he at for have the to
 
 # From HTK, Festival, TIMIT, Buckeye, Kaldi, P2FA, MAUS, Julius, MBROLA, Piper and other corpora.

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from talkhead.speech.alphabets.alphabet import Alphabet, load_alphabet
-from talkhead.speech.alphabets.pauses import common, pause_or_unknown
+from talkhead.speech.alphabets.alphabet import Alphabet, common, load_alphabet, pause_or_unknown
 from talkhead.speech.ipa import Vowel, sounds
 
 # Telling alphabets apart takes no more than this, however many different words a file has.

@@ -9,7 +9,7 @@ from talkhead.speech.audio import Audio
 from talkhead.speech.phones import Word
 from talkhead.speech.speech import Origin, Speech
 
-METHODS = ("align", "recognize", "light")
+METHODS = ("align", "light")
 
 
 def listen(
@@ -18,17 +18,16 @@ def listen(
     language: str | None = None,
     method: str | None = None,
     *,
-    cancelled: Callable[[], bool] = bool,
+    cancelled: Callable[[], bool] = lambda: False,
 ) -> Speech:
     """Time the phones of a recording, and the words of its `text`.
 
     The text may be words or phrases with known times, within which their phones are then found.
-    `method` is "align", which needs the text, or "recognize" or "light", which both ignore it.
+    `method` is "align", which needs the text, or "light", which ignores it.
     Once `cancelled` gives True, the result is empty.
     """
     # Motion imports the network from this package, and needs none of these.
-    from talkhead.speech.listen.cues import Cues
-    from talkhead.speech.listen.recording import transcribe
+    from talkhead.speech.listen.recording import Cues, transcribe
     from talkhead.speech.text import clean_text
 
     sound = audio if isinstance(audio, Audio) else Audio.read(audio)
@@ -38,7 +37,7 @@ def listen(
         raise SpeechError(f"'{shown}' is no way to listen. Choose from {', '.join(METHODS)}.")
     if method == "align" and text is None:
         raise SpeechError("Aligning needs the words that are spoken. Give the text.")
-    if text is None or method in ("recognize", "light"):
+    if text is None or method == "light":
         speech = transcribe(sound, "", None, tag, cancelled)
     elif isinstance(text, list | tuple):
         cues = Cues(text)

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from importlib import import_module
 from itertools import islice, pairwise
-from math import isclose
 
 from talkhead.errors import SpeechError
+from talkhead.files import UNDECODED
+from talkhead.speech.alphabets.detect import detect
+from talkhead.speech.readers.layouts.table import find_header
 from talkhead.speech.readers.lines import (
     HEAD,
     header_end,
@@ -14,32 +16,30 @@ from talkhead.speech.readers.lines import (
     is_number,
     json_start,
     split_lines,
-    time_columns,
 )
-from talkhead.speech.readers.rows import Transcript, quoted, to_time
-from talkhead.speech.readers.units import TIMIT_UNIT
+from talkhead.speech.readers.rows import PLAIN_TEXT, Transcript, quoted
+from talkhead.speech.readers.timing import TIMIT_UNIT
 from talkhead.speech.speech import Origin
 
 # Each reader's module is imported only when a file needs it.
 READERS = {
-    "intervals": "intervals.read",
-    "htk_mlf": "mlf.read",
+    "intervals": "htk.read",
+    "htk_mlf": "htk.read_mlf",
     "xlabel": "xlabel.read",
     "textgrid": "textgrid.read",
-    "ctm": "ctm.read",
-    "mbrola": "mbrola.read",
+    "ctm": "table.read_ctm",
+    "mbrola": "xlabel.read_mbrola",
     "table": "table.read",
     "starts": "cues.read_starts",
     "flite": "xlabel.read_flite",
-    "elan": "elan.read",
+    "elan": "table.read_elan",
     "maus": "maus.read",
     "subtitles": "subtitles.read",
-    "pgo": "papagayo.read",
+    "pgo": "cues.read_project",
     "rhubarb": "cues.read_rhubarb",
     "papagayo": "cues.read_papagayo",
     "azure": "cues.read_azure",
     "json": "jsons.read",
-    "text": "untimed.read",
 }
 # Formats that are lines of start, end and label, with the unit that each name implies.
 _INTERVALS = {
@@ -53,19 +53,27 @@ _INTERVALS = {
 }
 _XML = {"rhubarb": "xmls.read_rhubarb", "elan": "xmls.read_elan"}
 _JSON = ("gentle", "polly", "mfa")
-FORMATS = (*_INTERVALS, *READERS, *_JSON)
+FORMATS = (*_INTERVALS, *READERS, PLAIN_TEXT, *_JSON)
 
+# What the start of a file holds, in lower case. The first that is found names the format.
 _SIGNATURES = {
-    '"ootextfile': "textgrid",
-    '"praat chronological': "textgrid",
-    "#!mlf!#": "htk_mlf",
-    "mohoswitch": "papagayo",
-    "<rhubarbresult": "rhubarb",
-    "<annotation_document": "elan",
-    "lhd: partitur": "maus",
-    "lipsync version 1": "pgo",
+    "textgrid": '"ootextfile|"praat chronological',
+    "htk_mlf": "#!mlf!#",
+    "papagayo": "mohoswitch",
+    "rhubarb": "<rhubarbresult",
+    "elan": "<annotation_document",
+    "pgo": "lipsync version 1",
+    "subtitles": r"\Awebvtt|\d:\d\d\S* *-->",
+    "maus": r"lhd: partitur|^(?=.*\bbegin\b)(?=.*\btoken\b).*\bmau\b",
+    "flite": r"^pau:\d|^([a-z]{1,3}:\d+\.\d+\s+){4}",
+    "azure": r"viseme[ _]?id([^\w\n]{1,3}\d|\W*offset)|offset.*viseme[ _]?id",
 }
+# A tier, times and a label. CTM too has two times after two names, but its second is never empty.
+_ELAN_ROW = r"(?m)^[^\W\d][^\t\n]*\t([^\t\n]*(\t[\d.,:]+)+|\d+[.,:]\S+)?(\t[\d.,:]+){2}\t[^\d;(]"
 _SAMPLE_LINES = 100
+_FEWEST_PHONES = 4
+_MOST_JUNK = 0.1
+_NAN_ROW = re.compile(r"(?i)\s*([\d.]+\s+)?-?(nan|inf)\s+(-?(nan|inf|[\d.]+)\s+)?\S+\s*$")
 
 
 def read_format(text: str, wanted: str | None) -> Transcript:
@@ -74,14 +82,15 @@ def read_format(text: str, wanted: str | None) -> Transcript:
     name = "htk_lab" if name == "htk" else name
     if name not in FORMATS:
         raise SpeechError(f"there is no format {quoted(wanted)}. Choose from: {' '.join(FORMATS)}.")
+    if name == PLAIN_TEXT:
+        return _read_untimed(text)
     as_json = name in _JSON or (name in ("rhubarb", "azure") and json_start(text) is not None)
     reader = READERS["json" if as_json else "intervals" if name in _INTERVALS else name]
     if name in _XML and re.search("<(mouthCue|rhubarbResult|ANNOTATION_DOCUMENT)", text[:HEAD]):
         reader = _XML[name]
     module, function = reader.split(".")
-    transcript: Transcript = getattr(import_module(f"{__package__}.layouts.{module}"), function)(
-        text
-    )
+    read = getattr(import_module(f"{__package__}.layouts.{module}"), function)
+    transcript: Transcript = read(text)
     if unit := _INTERVALS.get(name):
         return transcript._replace(format=name, units=(unit,))
     return transcript
@@ -98,33 +107,19 @@ def name_intervals(origin: Origin, name: str) -> str:
 
 
 def _recognise(text: str) -> str:
-    head = text.lstrip()[:HEAD].lower()
-    for signature, name in _SIGNATURES.items():
-        if signature in head:
-            return name
     if json_start(text) is not None:
         return "json"
-    if head.startswith("webvtt") or ("-->" in head and re.search(r"\d:\d\d\S* *-->", head)):
-        return "subtitles"
-    if "token" in head and re.search(r"(?m)^(?=.*\bbegin\b)(?=.*\btoken\b).*\bmau\b", head):
-        return "maus"
-    if ":" in head and re.search(r"(?m)^pau:\d|^([a-z]{1,3}:\d+\.\d+\s+){4}", head):
-        return "flite"
-    if "offset" in head and re.search(
-        r"viseme[ _]?id([^\w\n]{1,3}\d|\W*offset)|offset.*viseme[ _]?id", head
-    ):
-        return "azure"
-    if "\t" in head or ";" in head:
-        _refuse_grouped_digits(head)
+    head = text.lstrip()[:HEAD].lower()
+    for name, signature in _SIGNATURES.items():
+        if re.search(signature, head, re.MULTILINE):
+            return name
     header = header_end(text)
     sample = [fields for _, fields in islice(split_lines(text, header), _SAMPLE_LINES)]
     shapes = [_shape(fields) for fields in sample]
     contexts = bool(sample) and is_context(sample[-1][-1])
-    if not (header or contexts) and shapes[:1] == [None] and _has_header(text):
+    if not (header or contexts) and shapes[:1] == [None] and find_header(text):
         return "table"
-    # Prose may have a pair of numbers on every line, but not between tabs, nor with fractions.
-    is_tabular = shapes.count("intervals") < len(sample) / 2 and re.search(r"\t|\d[.,]\d", head)
-    if is_tabular and _is_elan(sample):
+    if re.search(_ELAN_ROW, head):
         return "elan"
     votes = Counter(filter(None, shapes)).most_common(1)
     if not votes or (4 * votes[0][1] < len(sample) and not contexts):
@@ -135,40 +130,6 @@ def _recognise(text: str) -> str:
         return "text"
     rows = [fields for fields, found in zip(sample, shapes, strict=True) if found == shape]
     return _refine(shape, rows, bool(header))
-
-
-def _refuse_grouped_digits(head: str) -> None:
-    if match := re.search(r'\d"?[\t;]"?(\d{1,3}([^\w\t\n;])\d{3}\2\d{3})"?[\t;]', head):
-        raise SpeechError(
-            f"its numbers, such as {quoted(match[1])}, have separators between thousands. "
-            "Save it without them."
-        )
-
-
-def _has_header(text: str) -> bool:
-    from talkhead.speech.readers.layouts.table import find_header
-
-    return find_header(text) is not None
-
-
-def _is_elan(sample: list[list[str]]) -> bool:
-    """Whether lines name a tier, then give a start and an end, unlike CTM's start and duration."""
-    rows = [(fields, time_columns(fields)) for fields in sample]
-    labelled = [(fields, at) for fields, at in rows if len(at) > 1 and at.stop < len(fields)]
-    # Few names come back line after line, and MBROLA's comments follow pairs of numbers.
-    names = {fields[0].lower().rstrip(".") for fields, _ in labelled}
-    if 2 * len(labelled) <= len(sample) or 2 * len(names) > len(labelled):
-        return False
-    times = [[to_time(fields[n], 0) for n in at] for fields, at in labelled]
-    if all(at.start == 1 and len(at) == 3 for _, at in labelled):
-        return all(isclose(b - a, c, abs_tol=0.002) for a, b, c in times)
-    if all(at.start == 2 and len(at) == 2 and ":" not in f[2] for f, at in labelled):
-        return (
-            all(start < end for start, end in times)
-            and len(times) > 2
-            and any(a[1] == b[0] for a, b in pairwise(times[1:]))
-        )
-    return not any(fields[at.stop][:1] in "(;" for fields, at in labelled)
 
 
 def _shape(fields: list[str]) -> str | None:
@@ -212,3 +173,34 @@ def _refine(shape: str, rows: list[list[str]], has_header: bool) -> str:
         if labels & {"MBP", "ETC", "FV", "WQ", "EHSZ", "NLTDR"}:
             return "papagayo"
     return shape
+
+
+def _read_untimed(text: str) -> Transcript:
+    """Accept plain text, which has no tiers, and refuse anything else."""
+    head = text.strip()[:HEAD]
+    words = head.split()
+    align = "give the recording and its words: talkhead say speech.wav --text '...'"
+    if not words:
+        raise SpeechError("is empty.")
+    junk = sum(c == UNDECODED or not c.isprintable() for c in "".join(words))
+    if junk > _MOST_JUNK * len(head):
+        raise SpeechError("not a text file. If it is one, save it as UTF-8.")
+    if 2 * sum(map(is_context, words)) > len(words):
+        raise SpeechError(
+            "holds HTS labels with no times, as a synthesiser takes them. Use the labels that it "
+            "writes out (hts_engine -od), or aligned ones."
+        )
+    if len(words) >= _FEWEST_PHONES and detect(words).share > 0.9:
+        raise SpeechError(f"holds phones with no times. Add a start and an end to each, or {align}")
+    lines = head.splitlines()
+    if 2 * sum(bool(_NAN_ROW.match(line)) for line in lines) > len(lines):
+        raise SpeechError("has NaN or infinity for its times. Align it again.")
+    letters = sum(character.isalpha() for character in head)
+    timed_lines = len(re.findall(r"(?m)^[^\d\n]*\d+[^\d\n]{1,3}\d", head))
+    tabular = timed_lines > 2 and 2 * timed_lines > head.count("\n")
+    if tabular or 2 * letters < len("".join(words)) or head.startswith(("<?", "<!", "{")):
+        raise SpeechError(
+            "is not a transcript in any format that talkhead knows. "
+            "The simplest has lines of start, end and phone, such as: 0.25 0.31 m"
+        )
+    return Transcript(PLAIN_TEXT, [])

@@ -3,20 +3,17 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from talkhead.errors import SpeechError, TalkheadWarning, printable
 from talkhead.files import check_decoded
-from talkhead.speech.alphabets.detect import spoken
 from talkhead.speech.alphabets.language import UNDETERMINED, guess_language, language_tag
 from talkhead.speech.audio import Audio
 from talkhead.speech.readers.files import to_text
 from talkhead.speech.readers.formats import name_intervals, read_format
-from talkhead.speech.readers.labels import Reading, identify, translate
+from talkhead.speech.readers.labels import Reading, identify, join_symbols, translate
 from talkhead.speech.readers.rows import (
-    LETTERS,
     PLAIN_TEXT,
-    WORDS,
     Hints,
     Row,
     Tier,
@@ -25,20 +22,17 @@ from talkhead.speech.readers.rows import (
     find_undecoded,
     to_time,
 )
-from talkhead.speech.readers.symbols import join_symbols
 from talkhead.speech.readers.tiers import choose_tiers
 from talkhead.speech.readers.timing import (
     check_direction,
+    doubt_about_audio,
     find_long_stretch,
     find_unit,
     timed_phones,
     timed_words,
 )
-from talkhead.speech.readers.units import doubt_about_audio
+from talkhead.speech.readers.words import TimedWords, find_words, time_words
 from talkhead.speech.speech import Origin, Speech
-
-if TYPE_CHECKING:
-    from talkhead.speech.readers.words import TimedWords
 
 NOTE = "talkhead:"
 """Begins a comment that states options, as in `# talkhead: alphabet=ipa language=fr`."""
@@ -46,7 +40,7 @@ NOTE = "talkhead:"
 
 def parse(
     content: bytes | str, name: str, audio: Audio | None, options: Hints
-) -> "Speech | TimedWords | str":
+) -> Speech | TimedWords | str:
     """Read a transcript. If it has no phones, give its timed words, or else its plain text."""
     name = printable(name, 300)
     text = to_text(content, name)
@@ -57,7 +51,7 @@ def parse(
 
 def interpret(
     text: str, name: str, audio: Audio | None, options: Hints, remarks: list[str]
-) -> "Speech | TimedWords | None":
+) -> Speech | TimedWords | None:
     """Read text with plain line ends, if it has times. Warnings are added to `remarks`."""
     options = _with_notes(text, options)
     transcript = read_format(text, options.format)
@@ -68,21 +62,19 @@ def interpret(
     tier, words = choose_tiers(transcript.tiers, options.tier, remarks)
     tier = tier._replace(rows=join_symbols(tier.rows))
     reading = identify(tier, transcript, options)
-    if options.alphabet is None and not transcript.alphabets and _may_be_text(tier, reading):
-        from talkhead.speech.readers.words import TimedWords, find_words, time_words
-
-        if (rows := find_words(tier, words, reading)) is not None:
-            _check_decoded(rows, transcript)
-            timed = time_words(rows, transcript, options.unit, audio)
-            if audio is None:
-                # The caller will ask for a recording, and that message stands alone.
-                remarks.clear()
-            elif timed[-1].start > audio.duration:
-                remarks.append(
-                    f"its last words start at {timed[-1].start:.2f} s, but the recording lasts "
-                    f"{audio.duration:.2f} s. Check that they belong together."
-                )
-            return TimedWords(timed, options.language)
+    may_be_words = options.alphabet is None and not transcript.alphabets
+    if may_be_words and (rows := find_words(tier, words, reading)) is not None:
+        _check_decoded(rows, transcript)
+        timed = time_words(rows, transcript, options.unit, audio)
+        if audio is None:
+            # The caller will ask for a recording, and that message stands alone.
+            remarks.clear()
+        elif timed[-1].start > audio.duration:
+            remarks.append(
+                f"its last words start at {timed[-1].start:.2f} s, but the recording lasts "
+                f"{audio.duration:.2f} s. Check that they belong together."
+            )
+        return TimedWords(timed, options.language)
     speech = _to_speech(transcript, tier, words, reading, audio, options, remarks)
     if not any(phone.label for phone in speech.phones):
         remarks.append("every label is empty, so the mouth stays at rest. Fill in the phones.")
@@ -143,12 +135,6 @@ def _triples(triples: Iterable[Any], kind: str) -> list[Row]:
         start, end = (to_time(time, number, kind) for time in fields[:2])
         rows.append(Row(start, end, fields[2].strip(), number))
     return rows
-
-
-def _may_be_text(tier: Tier, reading: Reading) -> bool:
-    """A quick test, which spares the usual file of phones the full one."""
-    named = tier.role in (WORDS, LETTERS)
-    return named or not reading.are_phones or all(len(x) < 2 for x in spoken(reading.labels))
 
 
 def _check_decoded(rows: list[Row], transcript: Transcript) -> None:

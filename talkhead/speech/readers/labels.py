@@ -7,11 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from talkhead.errors import SpeechError
-from talkhead.speech.alphabets.alphabet import Alphabet, load_alphabet
+from talkhead.speech.alphabets.alphabet import Alphabet, is_word, load_alphabet
 from talkhead.speech.alphabets.detect import Detection, detect, share_of_phones, spoken
-from talkhead.speech.alphabets.pauses import is_word
 from talkhead.speech.phones import UNKNOWN
-from talkhead.speech.readers.rows import Hints, Tier, Transcript, quoted
+from talkhead.speech.readers.rows import Hints, Row, Tier, Transcript, quoted
 
 _LABELS_SHOWN = 5
 # No alphabet has so many, even with tones and positions.
@@ -22,6 +21,12 @@ _NEARLY_ALL = 0.75
 _CLEARLY_BETTER = 0.1
 _POSITIONS = ("_B", "_I", "_E", "_S")
 ALIGN = "Give the recording and its words to align them: talkhead say speech.wav --text '...'"
+_STRESS = ("ˈ", "ˌ")
+_MODIFIERS = ("ː", "ˑ", "ʰ", "ʲ", "ʷ", "˞", "\u0303", "\u0329", "\u032a", "\u032f", "\u0327")
+_PUNCTUATION = ("?", ":", '"', "“", "”", "(", ")", "—", "¿", "¡")
+_LONGEST_LABEL = 20
+# A blank that lasts more than this many symbols is a pause, and not just the end of a word.
+_LONGEST_BLANK = 3
 
 
 class Reading(NamedTuple):
@@ -30,7 +35,6 @@ class Reading(NamedTuple):
     labels: list[str]
     found: Detection
     are_phones: bool
-    remarks: Sequence[str] = ()
 
 
 def identify(tier: Tier, transcript: Transcript, options: Hints) -> Reading:
@@ -41,14 +45,13 @@ def identify(tier: Tier, transcript: Transcript, options: Hints) -> Reading:
         return Reading(common, Detection(load_alphabet("ipa"), 0), False)
     bare = _bare_labels(counts)
     labels = [bare[row.label] for row in tier.rows]
-    remarks: list[str] = []
     if options.alphabet is None:
-        labels, found = _detect(labels, transcript.alphabets, options.language or "", remarks)
+        labels, found = _detect(labels, transcript.alphabets, options.language or "")
     else:
-        found = _check_choice(labels, load_alphabet(options.alphabet), remarks)
+        found = _with_share(load_alphabet(options.alphabet), labels)
     doubtful = options.alphabet is None and found.share < _NEARLY_ALL
     many = doubtful and len(_strange(labels, found.alphabet)) >= _LABELS_SHOWN
-    return Reading(labels, found, found.share >= _MOSTLY and not many, remarks)
+    return Reading(labels, found, found.share >= _MOSTLY and not many)
 
 
 def translate(
@@ -60,12 +63,15 @@ def translate(
         where = f"the labels of {quoted(tier.name)}" if tier.name else "its labels"
         detected = options.alphabet is None
         raise SpeechError(f"{where} {_what_they_are(labels, alphabet, detected, transcript)}")
-    remarks += reading.remarks
     if found.rival:
         remarks.append(
             f"read as {alphabet.name}, but it could be {found.rival[0]}, where "
             f"{quoted(found.rival[1])} is another sound. Give --alphabet or --lang to settle it.",
         )
+    if options.alphabet and len(counts := spoken(labels)) > _LABELS_SHOWN:
+        other = detect(labels)
+        if other.share - share_of_phones(alphabet, counts) > _CLEARLY_BETTER:
+            remarks.append(f"read as asked, but {other.alphabet.name} fits better.")
     if strange := _strange(labels, alphabet):
         shown = ", ".join(
             f"{quoted(row.label)} ({transcript.counted_in} {row.line})"
@@ -101,9 +107,7 @@ def _bare_labels(counts: Counter[str]) -> dict[str, str]:
     return {label: bare(label) for label in counts}
 
 
-def _detect(
-    labels: list[str], names: Sequence[str], language: str, remarks: list[str]
-) -> tuple[list[str], Detection]:
+def _detect(labels: list[str], names: Sequence[str], language: str) -> tuple[list[str], Detection]:
     found = detect(labels, names, language)
     counts = spoken(labels)
     if not names and 2 * sum(n for label, n in counts.items() if label.isdigit()) > counts.total():
@@ -111,25 +115,18 @@ def _detect(
         return labels, found._replace(share=0)
     if found.alphabet.name == "sampa" and len(counts) > 3 and "".join(counts).isupper():
         # Nor does any language get by on SAMPA's capitals alone.
-        if (cues := detect(labels, ["rhubarb"])).share == 1:
-            return labels, cues
-        labels = [label.lower() for label in labels]
-        found = detect(labels, names, language)
-        if found.share >= _NEARLY_ALL:
-            remarks.append(f"its labels are all capitals, and are read as {found.alphabet.name}.")
+        cues = detect(labels, ["rhubarb"])
+        return (
+            (labels, cues)
+            if cues.share == 1
+            else _detect([x.lower() for x in labels], names, language)
+        )
     return labels, found
 
 
-def _check_choice(labels: list[str], alphabet: Alphabet, remarks: list[str]) -> Detection:
+def _with_share(alphabet: Alphabet, labels: list[str]) -> Detection:
     counts = spoken(labels)
-    share = share_of_phones(alphabet, counts)
     known = sum(n for label, n in counts.items() if alphabet.ipa(label) is not None)
-    if share < 1 and known >= _MOSTLY * counts.total():
-        other = detect(labels)
-        if other.share - share > _CLEARLY_BETTER and len(counts) > _LABELS_SHOWN:
-            remarks.append(
-                f"read as {alphabet.name}, as asked, but {other.alphabet.name} fits better."
-            )
     return Detection(alphabet, known / counts.total() if counts else 1.0)
 
 
@@ -168,3 +165,21 @@ def _what_they_are(
         f"{examples} seem to be {kind}, not phones. {ALIGN}. If they are phones, "
         "give --alphabet, or write them in IPA."
     )
+
+
+def join_symbols(rows: list[Row]) -> list[Row]:
+    """Join to a phone the stress marks, other marks and blanks that Piper and Kokoro time apart."""
+    if {row.label for row in rows}.isdisjoint((*_STRESS, *_MODIFIERS, "^")):
+        return rows
+    longest = _LONGEST_BLANK * sorted(row.end - row.start for row in rows)[len(rows) // 2]
+    joined: list[Row] = []
+    for row in rows:
+        last = joined[-1] if joined and is_word(joined[-1].label) else None
+        is_blank = not row.label and row.end - row.start <= longest and row is not rows[-1]
+        if row.label in _PUNCTUATION:
+            joined.append(row._replace(label=""))
+        elif last and (last.label in _STRESS or row.label in _MODIFIERS or is_blank):
+            joined[-1] = last._replace(end=row.end, label=(last.label + row.label)[:_LONGEST_LABEL])
+        else:
+            joined.append(row)
+    return joined

@@ -13,10 +13,10 @@ Line = tuple[int, list[str]]
 HEAD = 4096
 """How many characters are searched for a header or a signature."""
 MAX_LINE_LENGTH = 10_000
-_MOST_COLUMNS = 16
 # The backslash begins Audacity's lines of frequencies.
 _COMMENTS = ("#", ";", "//", "\\")
-_NO_NUMBERS = ("nan", "inf", "infinity", "na", "n/a", "null", "none")
+# A title may hold a year or a count, but not a fraction, nor what tools write for a missing time.
+_SPOILT_ROW = re.compile(r"(?i)(\S+ ){0,2}-?(\d*[.,]\d+|nan|inf|n/?a|null|none|#[a-z/0]+[!?]?) ")
 _SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 
 is_number = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII).fullmatch
@@ -25,13 +25,6 @@ is_number = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 def is_time(field: str) -> bool:
     """Whether a field is a number, or a time on the clock."""
     return bool(is_number(field) or (":" in field and re.fullmatch(CLOCK, field)))
-
-
-def time_columns(fields: list[str]) -> range:
-    """The first run of times in a line, if a name stands before it."""
-    timed = [*map(is_time, fields[:_MOST_COLUMNS]), False]
-    first = timed.index(True) if True in timed else 0
-    return range(first, timed.index(False, first) if first else 0)
 
 
 def numbered_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
@@ -69,9 +62,9 @@ def data_lines(
                 raise unexpected(line, expected)
             before = line
             continue
-        if not started and before and _is_damaged(before[1], line[1]):
+        if before and (_SPOILT_ROW.match(" ".join(before[1])) or is_context(before[1][-1])):
             raise unexpected(before, expected)
-        started = True
+        started, before = True, None
         yield line
     if not started and before:
         raise unexpected(before, expected)
@@ -101,7 +94,7 @@ def json_start(text: str) -> int | None:
     if "{" not in head and "[" not in head:
         return None
     # A lone brace is a vowel in SAMPA, and a number in brackets may be a footnote.
-    match = re.match(r"""(.*\n){0,5}?[ \t]*(?=\{\s*["}]|\[\s*[\[\]{])""", head)
+    match = re.match(r"""(.*\n){0,5}?[ \t]*(data: ?)?(?=\{\s*["}]|\[\s*[\[\]{])""", head)
     return first + match.end() if match else None
 
 
@@ -113,23 +106,6 @@ def is_context(label: str) -> bool:
 def _is_comment(line: str) -> bool:
     # Where # is the label for silence, it may begin a context.
     return line.startswith(_COMMENTS) and not line.startswith(("#^", "#-", *_SHEET_ERRORS))
-
-
-def _is_damaged(fields: list[str], data: list[str]) -> bool:
-    """Whether the line before the first of the data is a faulty row, and no title."""
-    if is_context(fields[-1]) and is_context(data[-1]):
-        return True
-    if len(fields) != len(data):
-        # A cell too few or too many. A title may begin with a year or a count, but not with 0.25.
-        # Where rows begin with a tier's name, their times come after it.
-        cells = fields[1:] if fields[0] == data[0] and not is_number(data[0]) else fields
-        return len(cells) > 1 and bool(is_number(cells[0])) and not cells[0].isdigit()
-    times = [mine for mine, theirs in zip(fields, data, strict=True) if is_number(theirs)]
-    faulty = [time for time in times if not is_number(time)]
-    alike = sum(bool(is_number(field)) for field in fields) == len(times) - 1
-    return (alike and len(faulty) == 1 < len(times)) or any(
-        x.lower().strip("+-") in _NO_NUMBERS or x in _SHEET_ERRORS for x in faulty
-    )
 
 
 def _split_blanks(line: str) -> list[str]:

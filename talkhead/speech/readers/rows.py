@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from math import isfinite, nan
 from typing import Any, NamedTuple
 
@@ -110,17 +109,3 @@ def from_starts(cues: Sequence[tuple[float, str, int]]) -> list[Row]:
     """Make rows of (start, label, line), each lasting until the next. The last lasts no time."""
     ends = [cue[0] for cue in cues[1:]] + [cue[0] for cue in cues[-1:]]
     return [Row(cue[0], end, cue[1], cue[2]) for cue, end in zip(cues, ends, strict=True)]
-
-
-def with_true_ends(rows: list[Row]) -> list[Row]:
-    """Add each start to its end, if the ends are plainly durations: most come before the start."""
-    backwards = sum(row.end < row.start for row in rows)
-    if backwards < 2 or 2 * backwards < len(rows):
-        return rows
-    # Otherwise the columns are swapped, and each such phone would run far into the next.
-    fitting = sum(a.start + a.end / 2 <= b.start for a, b in pairwise(rows))
-    return (
-        [row._replace(end=row.start + row.end) for row in rows]
-        if fitting >= backwards - 1
-        else rows
-    )

@@ -12,7 +12,7 @@ from talkhead.speech.readers.rows import LETTERS, PHONES, WORDS, Row, Tier, quot
 # Whole names only: UFPAlign's "silabas-fonemas" holds syllables.
 _ROLES = {
     PHONES: r"(phone|phon[eè]me|phonetic|phonem|phon|pho|mau|fonema|fonemea|fone|segment|seg)s?",
-    WORDS: r"(word|ort|ort-mau|palavra|palavras-grafema|grafema|pal_orto|palabra|mot|wort)s?",
+    WORDS: r"(word|ort|ort-mau|palavra|palavras-grafema|grafema|pal_orto|palabra|mot|wort|text)s?",
     LETTERS: r"(letter|character|char)s?",
 }
 _TIERS_WEIGHED = 32
@@ -52,22 +52,14 @@ def choose_tiers(
     if not any(tier.rows for tier in tiers):
         raise SpeechError("holds no labels.")
     chosen = _best(tiers, remarks) if wanted is None else _find(tiers, str(wanted))
-    theirs = [t for t in tiers if _key(t.owner) == _key(chosen.owner) and t is not chosen]
-    words = [tier.rows for tier in theirs if tier.role == WORDS]
-    if words and _holds_codes(words[0]):
-        # In EMU's databases, "Word" marks content and function words, and "Text" spells them.
-        spans = [row[:2] for row in words[0]]
-        spelled = (t.rows for t in theirs if [row[:2] for row in t.rows] == spans)
-        return chosen, max(spelled, key=lambda rows: len("".join(set(_labels(rows)))))
-    return chosen, words[0] if words else []
+    theirs = (t for t in tiers if _key(t.owner) == _key(chosen.owner) and t is not chosen)
+    # In EMU's databases, "Word" only marks content and function words, and "Text" spells them.
+    words = (tier.rows for tier in theirs if tier.role == WORDS)
+    return chosen, max(words, key=lambda rows: len(set(_labels(rows))), default=[])
 
 
 def _key(name: str) -> str:
     return normalize("NFC", name).lower().replace(".", "")
-
-
-def _holds_codes(rows: Sequence[Row]) -> bool:
-    return all(len(label) < 2 and label.isascii() for label in _labels(rows))
 
 
 def _labels(rows: Sequence[Row]) -> list[str]:

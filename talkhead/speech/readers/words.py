@@ -3,32 +3,31 @@
 import re
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
 from talkhead.errors import SpeechError
-from talkhead.speech.alphabets.pauses import common, is_word, pause_or_unknown
+from talkhead.speech.alphabets.alphabet import common, is_word, pause_or_unknown
 from talkhead.speech.audio import Audio
 from talkhead.speech.phones import Word
-from talkhead.speech.readers.labels import ALIGN, Reading
+from talkhead.speech.readers.labels import Reading
 from talkhead.speech.readers.rows import LETTERS, WORDS, Row, Tier, Transcript, quoted
-from talkhead.speech.readers.timing import check_direction, timed_words
-from talkhead.speech.readers.units import Pace, choose_unit, parse_unit
+from talkhead.speech.readers.timing import (
+    Pace,
+    check_direction,
+    choose_unit,
+    parse_unit,
+    timed_words,
+)
 
 _ROWS_WEIGHED = 500
 _FEWEST_LABELS = 4
-# Real IPA has a pair that looks like spelling now and then. Text has one in every few words.
-_SPELLING_SHARE = 0.03
-# Mean letters in a word. Phones and syllables have fewer; words that ran together have more.
-_SHORTEST_MEAN, _LONGEST_MEAN = 2.5, 10
-# In letters.
-_LONGEST_BLANK, _LONGEST_RUN = 1.2, 200
+# Mean letters in a word. Phones and syllables have fewer.
+_SHORTEST_MEAN = 2.5
+_LONGEST_RUN = 200
 # Voices that time their words may start the first a little before the sound.
 _EARLIEST = -0.5
 _UNSPACED_STOPS = "。，、！？；："
 _PUNCTUATION = ".,;:!?…" + _UNSPACED_STOPS
-# wav2vec 2.0 writes a blank as a bar.
 _BLANKS = ("", "|", "_")
-_PHONETIC = "[@{}æðøŋœθβχ\u0250-\u02ff]"
 
 
 class TimedWords(NamedTuple):
@@ -41,8 +40,10 @@ class TimedWords(NamedTuple):
 def find_words(tier: Tier, words: list[Row], reading: Reading) -> list[Row] | None:
     """Give the rows of words if `tier` holds words or their letters, and None otherwise."""
     labels = [row.label for row in tier.rows[:_ROWS_WEIGHED] if pause_or_unknown(row.label) is None]
-    if tier.role == LETTERS or _is_spelling(tier.rows[:_ROWS_WEIGHED], words, labels, reading):
-        return words or _join_letters(tier.rows, tier.role == LETTERS)
+    # wav2vec 2.0 times single letters, with a bar for each blank.
+    has_bars = any(row.label == "|" for row in tier.rows[:_ROWS_WEIGHED])
+    if tier.role == LETTERS or (has_bars and all(len(label) == 1 for label in labels)):
+        return words or _runs_of_letters(tier.rows)
     if tier.role == WORDS:
         return None if reading.found.share == 1 and len(labels) >= _FEWEST_LABELS else tier.rows
     if reading.are_phones:
@@ -88,48 +89,6 @@ def _count_letters(text: str) -> int:
     return sum(3 if letter > "\u3000" else 1 for letter in text[:_LONGEST_RUN] if letter.isalnum())
 
 
-def _is_spelling(rows: list[Row], words: list[Row], labels: list[str], reading: Reading) -> bool:
-    """Whether single letters are text. Most are legal IPA too, but no one speaks a p and an h."""
-    if len(labels) < _FEWEST_LABELS or any(len(normalize("NFC", x)) > 1 for x in labels):
-        return False
-    letters = "".join(labels)
-    # Beyond Greek lie the scripts that no phonetic alphabet uses.
-    foreign = sum(letter.isalpha() and letter > "\u03ff" for letter in letters)
-    if not reading.are_phones and 2 * foreign > len(labels):
-        return True
-    if reading.found.alphabet.name == "rhubarb" or re.search(_PHONETIC, letters):
-        return False
-    written = [
-        row.label for row in words[:_ROWS_WEIGHED] or _runs_of_letters(rows) if is_word(row.label)
-    ]
-    if not _bare("".join(written)).startswith(_bare(letters)):
-        return False
-    # SAMPA has capitals anywhere in a word.
-    if not letters.isupper() and any(word[1:] != word[1:].lower() for word in written):
-        return False
-    signs = _signs_of_spelling(" ".join(written).lower(), rows)
-    # A sign may be a long sound, or two phones that happen to meet, above all with no word ends.
-    fewest = 2 if len(written) > 1 else 3
-    are_several = len(set(signs)) >= fewest or signs.count(" ") > 1
-    return are_several and len(signs) >= _SPELLING_SHARE * len(labels)
-
-
-def _bare(text: str) -> str:
-    return re.sub(r"\W", "", text).lower()
-
-
-def _signs_of_spelling(text: str, rows: list[Row]) -> list[str]:
-    # Imported here, since most transcripts never need it and it slows start-up.
-    from statistics import median
-
-    signs = re.findall("|".join(common("spelling")), text)
-    signs += [word for word in text.split() if word in common("short_words")]
-    # Among phones a blank would be a pause, and last longer than one of them.
-    longest = _LONGEST_BLANK * median(row.end - row.start for row in rows if row.label)
-    blanks = [row for row in rows[1:-1] if row.label in _BLANKS and row.end - row.start <= longest]
-    return signs + [" "] * len(blanks)
-
-
 def _runs_of_letters(rows: list[Row]) -> list[Row]:
     """Join letters up to each blank or pause, and each gap unless most letters have one."""
     gaps_part = 2 * sum(a.end >= b.start for a, b in pairwise(rows)) > len(rows)
@@ -146,17 +105,6 @@ def _runs_of_letters(rows: list[Row]) -> list[Row]:
         is_over = is_blank or row.label in _UNSPACED_STOPS
         is_open, now = not is_over and len(runs[-1].label) < _LONGEST_RUN, row.end
     return runs
-
-
-def _join_letters(rows: list[Row], are_named: bool) -> list[Row]:
-    words = _runs_of_letters(rows)
-    spelled = "".join(word.label for word in words)
-    if not are_named and spelled.isascii() and len(spelled) > _LONGEST_MEAN * len(words):
-        raise SpeechError(
-            f"its labels are the letters of {quoted(spelled)}, not phones, and nothing parts the "
-            f"words. {ALIGN}. If they are phones, give --alphabet."
-        )
-    return words
 
 
 def _with_punctuation(rows: list[Row]) -> list[Row]:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from talkhead.speech.recordings.recording import Decoded, Recording, tag_size
+from talkhead.speech.recordings.recording import Decoded, Recording, decode_parts, tag_size
 
 # How each kind starts, by FFmpeg's name for it. FFmpeg is never left to guess, since it also
 # takes playlists, which name other files and addresses.
@@ -43,7 +43,7 @@ def kind_of(content: bytes) -> str | None:
 
 def decode(file: str | os.PathLike[str] | bytes, max_seconds: float, rates: range) -> list[Decoded]:
     """Measure a file, and give the sounds that follow each other in it. Most hold one."""
-    from talkhead.speech.recordings import ffmpeg, parts, sndfile
+    from talkhead.speech.recordings import ffmpeg, parts
 
     recording = Recording(file)
     with recording.open() as content:
@@ -53,11 +53,11 @@ def decode(file: str | os.PathLike[str] | bytes, max_seconds: float, rates: rang
         if kind in _FOR_FFMPEG:
             sounds = [ffmpeg.decode(recording, kind, max_seconds)]
         elif kind == "mp3":
-            sounds = sndfile.decode(recording, parts.of_mp3(content, recording))
+            sounds = decode_parts(recording, parts.of_mp3(content, recording))
         elif kind == "wav":
-            sounds = sndfile.decode(recording, parts.of_wav(content, recording))
+            sounds = decode_parts(recording, parts.of_wav(content, recording))
         else:
-            sounds = sndfile.decode(recording, parts.joined(content, recording, _SIGNATURES[kind]))
+            sounds = decode_parts(recording, parts.joined(content, recording, _SIGNATURES[kind]))
     for _, length, rate in sounds:
         if length and rate not in rates:
             raise recording.error(f"claims {rate} samples a second. Export it again.")

@@ -8,11 +8,10 @@ from typing import Protocol
 from talkhead.errors import SpeechError, TalkheadWarning, check_range, printable
 from talkhead.speech.speech import Speech
 from talkhead.speech.text import Sentence, check_text, is_spoken, sentences
-from talkhead.speech.voices.cache import SpeechCache
 from talkhead.speech.voices.function import FunctionVoice, VoiceFunction
 from talkhead.speech.voices.labels import captioned
 from talkhead.speech.voices.reading import readable, unreadable
-from talkhead.speech.voices.salvage import salvaged
+from talkhead.speech.voices.saying import SpeechCache, salvaged
 
 DEFAULT_VOICE = "espeak:en-us"
 # espeak-ng stops at 80 words a minute, and from 450 its events come out of order.
@@ -111,9 +110,5 @@ def _as_read(text: str | Iterable[str], language: str) -> Iterator[Sentence]:
 
 
 def _say(voice: Voice, sentence: Sentence, rate: float) -> Speech:
-    key = voice.key, sentence, rate
-    if (speech := _cache.get(key)) is None:
-        said = salvaged(partial(voice.say, rate=rate), sentence.parts, voice.language)
-        speech = captioned(said, sentence.words)
-        _cache.put(key, speech)
-    return speech
+    say = partial(salvaged, partial(voice.say, rate=rate), sentence.parts, voice.language)
+    return captioned(_cache.get((voice.key, sentence.parts, rate), say), sentence.words)

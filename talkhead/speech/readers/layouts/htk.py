@@ -1,4 +1,4 @@
-"""HTK's labels, wherever they stand: contexts, states, scores and words."""
+"""Lines of start, end and label, with HTK's contexts, states, scores and words if they have any."""
 
 import re
 from collections.abc import Iterable
@@ -6,12 +6,70 @@ from functools import lru_cache
 from sys import intern
 
 from talkhead.errors import SpeechError
-from talkhead.speech.alphabets.pauses import is_word
-from talkhead.speech.readers.lines import Line, is_context, is_number
-from talkhead.speech.readers.rows import WORDS, Row, Tier, to_time
+from talkhead.speech.alphabets.alphabet import is_word
+from talkhead.speech.readers.lines import (
+    Line,
+    data_lines,
+    is_context,
+    is_number,
+    numbered_lines,
+    split_lines,
+    unexpected,
+)
+from talkhead.speech.readers.rows import WORDS, Row, Tier, Transcript, quoted, to_time
+from talkhead.speech.readers.timing import ANY_UNIT
 
 
-def read_labels(lines: Iterable[Line], name: str = "") -> tuple[str | None, list[Tier]]:
+def _has_two_times(fields: list[str]) -> bool:
+    """Whether a line begins with a start and an end."""
+    return len(fields) > 1 and bool(is_number(fields[0]) and is_number(fields[1]))
+
+
+def read(text: str) -> Transcript:
+    """Read one label a line. The format's name waits until the time unit is known."""
+    lines = data_lines(split_lines(text), _has_two_times, "a start time, an end time and a label")
+    kind, (phones, words) = _read_labels(lines)
+    last = phones.rows[-1:]
+    if last and not last[0].label and text[-1].isdigit():
+        raise SpeechError(f"line {last[0].line}: has no label. The file seems to be cut off.")
+    if not any(row.label for row in phones.rows):
+        raise SpeechError("has times but no labels. Write each line as start, end and phone.")
+    return Transcript(kind or "intervals", [phones, words], ANY_UNIT)
+
+
+def read_mlf(text: str) -> Transcript:
+    """Read a master label file, with each utterance as a tier, named after its file."""
+    tiers: list[Tier] = []
+    name: str | None = None
+    lines: list[Line] = []
+    skipping = False
+    for number, line in numbered_lines(text, max(0, text.find("#!MLF!#"))):
+        fields = line.split()
+        if line.startswith("#"):
+            continue
+        if name is None:
+            name = line.strip().strip('"').replace("\\", "/").rpartition("/")[2].rsplit(".", 1)[0]
+            if _has_two_times(fields):
+                raise unexpected((number, fields), "a file's name in quotes")
+        elif fields == ["."]:
+            tiers += _read_labels(lines, name)[1]
+            name, lines, skipping = None, [], False
+        elif skipping or fields == ["///"]:
+            # What follows is a recogniser's second guess.
+            skipping = True
+        elif _has_two_times(fields):
+            lines.append((number, fields))
+        else:
+            raise SpeechError(
+                f"line {number}: {quoted(line)} has no times, so this is a list of words or "
+                "phones. Align it first (HVite -a -m), or give the recording with --text."
+            )
+    if name is not None:
+        raise SpeechError(f"the utterance {quoted(name)} lacks its closing '.'. Is it cut off?")
+    return Transcript("htk_mlf", tiers, ANY_UNIT)
+
+
+def _read_labels(lines: Iterable[Line], name: str = "") -> tuple[str | None, list[Tier]]:
     """Read lines of `start end label [score] [word]` into phones and words.
 
     The first result is "hts_state" or "hts_full" if the labels are of those kinds.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from talkhead.data import load_table
 from talkhead.errors import SpeechError
-from talkhead.speech.alphabets.pauses import is_word
+from talkhead.speech.alphabets.alphabet import is_word
 from talkhead.speech.readers.rows import LETTERS, Row, check_count, from_starts, quoted, to_time
 
 Layout = dict[str, Any]
@@ -156,9 +156,12 @@ def read_rows(
             shift = now if start < (now - shift) / 2 else shift
         now = end + shift
         row = Row(start + shift, now, to_label(cell["label"]), number)
+        rows = tiers.setdefault(_tier_name(entry, layout), [])
+        if "repeats" in layout and holder is not earlier and rows and rows[0][:3] == row[:3]:
+            rows.clear()
         # Pieces of a song overlap in the pauses that pad them.
         if "from" not in layout or is_word(row.label):
-            tiers.setdefault(_tier_name(entry, layout), []).append(row)
+            rows.append(row)
     for rows in tiers.values():
         _set_ends(rows, layout, fields, untimed)
     return tiers, untimed

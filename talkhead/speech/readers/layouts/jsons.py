@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from talkhead.data import load_table
 from talkhead.errors import SpeechError
-from talkhead.speech.alphabets.pauses import is_word
-from talkhead.speech.readers.layouts import voicevox
+from talkhead.speech.alphabets.alphabet import is_word
 from talkhead.speech.readers.layouts.json_series import (
     Entry,
     Fields,
@@ -19,6 +18,7 @@ from talkhead.speech.readers.layouts.json_series import (
     find_series,
     fitting_layouts,
     read_rows,
+    to_label,
 )
 from talkhead.speech.readers.lines import json_start
 from talkhead.speech.readers.rows import (
@@ -33,12 +33,18 @@ from talkhead.speech.readers.rows import (
     to_time,
 )
 from talkhead.speech.readers.tiers import holds_phones, named_tiers
-from talkhead.speech.readers.units import ANY_UNIT
+from talkhead.speech.readers.timing import ANY_UNIT
 
 _VALUES_A_ROW = 6
 _LONGEST_KEY = 100
+# Values may stand on lines of their own, or be the data of a saved stream of server-sent events.
+_BEFORE_VALUE = re.compile(r"(?:[\s,]|data:(?: ?\[DONE\])?|(?:event|id|retry|):.*)*+(?=.)")
 # Words that end this many times sooner or later than their phones are in another unit.
 _OTHER_UNIT = 100
+# Seconds for which VOICEVOX repeats the last vowel of a question, at a higher pitch.
+_UPSPEAK = 0.15
+# It rounds each length to its frames, which are 256 samples at 24 kHz.
+_FRAMES_A_SECOND = 93.75
 
 
 class _Series(NamedTuple):
@@ -64,7 +70,7 @@ def read(text: str) -> Transcript:
     found = find_series(list(islice(_values(text), MAX_ROWS + 1)))
     for entries in found.values():
         if "moras" in entries[0].fields:
-            return voicevox.read(entries)
+            return _voicevox(entries)
     described = [series for path in found for series in _describe(path, found[path])]
     order = list(load_table("json_layouts.yaml")["layouts"].values())
     described.sort(key=lambda series: order.index(series.layout))
@@ -162,8 +168,8 @@ def _values(text: str) -> Iterator[Any]:
     decoder = json.JSONDecoder(object_pairs_hook=_record, parse_int=float, strict=False)
     position = json_start(text) or 0
     try:
-        while start := re.compile(r"[^\s,]").search(text, position):
-            value, position = decoder.raw_decode(text, start.start())
+        while start := _BEFORE_VALUE.match(text, position):
+            value, position = decoder.raw_decode(text, start.end())
             yield value
     except json.JSONDecodeError as cause:
         raise SpeechError(
@@ -181,3 +187,39 @@ def _record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _plain_key(key: str) -> str:
     """Each of Azure's SDKs spells a key in its own way: audio_offset, privAudioOffset."""
     return re.sub(r"(?<!-)[\s_()](?!-)|(?<! )-", "", key.lower()).removeprefix("priv")
+
+
+def _voicevox(phrases: list[Entry]) -> Transcript:
+    """Read an audio query, whose times follow from its moras' lengths and its settings."""
+
+    def setting(key: str, default: float | None) -> Any:
+        value = phrases[0].nearest(key)
+        return default if value is None else to_time(value, 1, "entry")
+
+    speed = setting("speedscale", 1)
+    if speed <= 0:
+        raise SpeechError("its speedScale is not above 0. Mend it.")
+    rows: list[Row] = []
+    now = round(setting("prephonemelength", 0) / speed * _FRAMES_A_SECOND, 0)
+    sounds = (sound for phrase in phrases for sound in _voicevox_sounds(phrase.fields))
+    for number, (label, given) in enumerate(sounds, 1):
+        length = to_time(given, number, "phone")
+        if label == "pau":
+            length = setting("pauselength", length) * setting("pauselengthscale", 1)
+        frames = round(length / speed * _FRAMES_A_SECOND, 0)
+        rows.append(Row(now, now := now + frames, to_label(label), number))
+    return Transcript("json", [Tier(rows)], (f"{_FRAMES_A_SECOND}fps",), ("romaji",), "phone")
+
+
+def _voicevox_sounds(phrase: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
+    moras, pause = phrase.get("moras"), phrase.get("pausemora") or {}
+    if not isinstance(moras, list) or not all(isinstance(m, dict) for m in [*moras, pause]):
+        raise SpeechError("has an accent phrase whose moras are damaged. Query VOICEVOX again.")
+    for mora in moras:
+        if mora.get("consonant"):
+            yield mora["consonant"], mora.get("consonantlength")
+        yield mora.get("vowel"), mora.get("vowellength")
+    if phrase.get("isinterrogative") and moras and moras[-1].get("pitch"):
+        yield moras[-1].get("vowel"), _UPSPEAK
+    if pause:
+        yield "pau", pause.get("vowellength")

@@ -6,7 +6,7 @@ from itertools import dropwhile, groupby
 from talkhead.errors import SpeechError
 from talkhead.speech.readers.lines import MAX_LINE_LENGTH, numbered_lines, unexpected
 from talkhead.speech.readers.rows import WORDS, Row, Tier, Transcript, to_time
-from talkhead.speech.readers.units import SAMPLES, TIMIT_UNIT
+from talkhead.speech.readers.timing import SAMPLES, TIMIT_UNIT
 
 Linked = tuple[str, Row]
 """A phone, after the number of its word."""

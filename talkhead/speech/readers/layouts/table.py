@@ -1,13 +1,23 @@
-"""Tables whose columns are named, or begin with the label: MFA's CSV, Praat's and spreadsheets."""
+"""Tables: with named columns, as MFA and spreadsheets write them, or in ELAN's or CTM's order."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from math import isclose
+from sys import intern
 
-from talkhead.speech.readers.lines import Line, data_lines, is_time, split_lines, unexpected
-from talkhead.speech.readers.rows import Row, Transcript, to_time
+from talkhead.speech.readers.lines import (
+    Line,
+    data_lines,
+    is_number,
+    is_time,
+    numbered_lines,
+    split_lines,
+    unexpected,
+)
+from talkhead.speech.readers.rows import Row, Tier, Transcript, to_time
 from talkhead.speech.readers.tiers import named_tiers
-from talkhead.speech.readers.units import ANY_UNIT
+from talkhead.speech.readers.timing import ANY_UNIT
 
 # In the order of preference.
 _COLUMN_NAMES = {
@@ -75,3 +85,39 @@ def read(text: str) -> Transcript:
             yield number, fields
 
     return _read_records(records(), columns)
+
+
+def read_elan(text: str) -> Transcript:
+    """Read ELAN's tab-delimited export: a tier, perhaps its participant, times, then the label."""
+    found: dict[str, list[Row]] = {}
+    lines = ((number, line.split("\t")) for number, line in numbered_lines(text))
+    for number, fields in data_lines(lines, _elan_span, "a tier, a begin, an end and a label"):
+        speaker = "" if is_time(fields[1]) else fields[1]
+        start, end = _elan_span(fields)
+        row = Row(start, end, fields[-1].strip(), number)
+        found.setdefault(" - ".join(filter(None, [speaker, fields[0]])), []).append(row)
+    return Transcript("elan", named_tiers(found), ("s", "ms"))
+
+
+def _elan_span(fields: list[str]) -> list[float]:
+    # Each time may be given on the clock, in seconds and in milliseconds. A duration may follow.
+    times = [to_time(field, 0) for field in fields[1:-1] if is_time(field)]
+    later = [time for time in times if not any(isclose(time, times[0] * n) for n in (1, 1000))]
+    return [times[0], later[0]] if later else []
+
+
+def _is_ctm_row(fields: list[str]) -> object:
+    return len(fields) > 4 and is_number(fields[2]) and is_number(fields[3])
+
+
+def read_ctm(text: str) -> Transcript:
+    """Read NIST's and Kaldi's CTM, with each channel of each recording as a tier."""
+    found: dict[tuple[str, str], list[Row]] = {}
+    expected = "a recording, a channel, a start, a duration and a label"
+    for number, fields in data_lines(split_lines(text), _is_ctm_row, expected):
+        start, duration = to_time(fields[2], number), to_time(fields[3], number)
+        row = Row(start, start + duration, intern(fields[4]), number)
+        found.setdefault((fields[0], fields[1]), []).append(row)
+    has_channels = len({recording for recording, _ in found}) < len(found)
+    tiers = [Tier(rows, ":".join(key) if has_channels else key[0]) for key, rows in found.items()]
+    return Transcript("ctm", tiers)

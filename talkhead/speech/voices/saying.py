@@ -1,5 +1,6 @@
-"""Saying what can be said of a sentence that an engine fails on."""
+"""Getting a sentence from an engine: once for all its repeats, and in parts if it fails whole."""
 
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -11,6 +12,36 @@ from talkhead.speech.text import is_spoken
 
 # A crash costs a restart, and a hang five seconds. After this long, what fails is left out.
 _SECONDS_TO_TRY = 8.0
+MAX_BYTES = 4 * 1024 * 1024
+"""About 45 seconds of speech, which holds an assistant's stock replies."""
+
+# Samples are held as floats at worst. The rest are Python's objects, with the key's text.
+_SAMPLE_BYTES, _UNIT_BYTES, _ENTRY_BYTES = 4, 250, 3000
+
+
+class SpeechCache:
+    """Drops what was used longest ago, to stay within MAX_BYTES. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self._entries: dict[object, Speech] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: object, make: Callable[[], Speech]) -> Speech:
+        """Give what is kept under `key`, or else make it and keep it."""
+        speech = self._entries.get(key) or make()
+        with self._lock:
+            self._entries.pop(key, None)
+            if _size(speech) <= MAX_BYTES:
+                self._entries[key] = speech
+            while sum(map(_size, self._entries.values())) > MAX_BYTES:
+                del self._entries[next(iter(self._entries))]
+        return speech
+
+
+def _size(speech: Speech) -> int:
+    samples = speech.audio.length if speech.audio else 0
+    units = len(speech.phones) + len(speech.words)
+    return samples * _SAMPLE_BYTES + units * _UNIT_BYTES + _ENTRY_BYTES
 
 
 def salvaged(
