@@ -1,52 +1,35 @@
-"""What the served picture costs for each frame of speech, over and above drawing it."""
+"""What the served picture costs for each frame of speech, with its drawing."""
 
 import argparse
 import asyncio
 import time
-from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
 from talkhead.animation import Animation
 from talkhead.face.face import Face
+from talkhead.render.frame import Frame
 from talkhead.server.picture_feed import PictureFeed
 from talkhead.speech.speech import Speech
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "hello.lab"
 SIZES = ((480, 600), (1280, 720), (1080, 1920))
 
-Viewer = Callable[[PictureFeed, int], bytes]
-VIEWERS: dict[str, list[Viewer]] = {
-    "nobody": [],
-    "page": [PictureFeed.patches],
-    "8 pages": [PictureFeed.patches] * 8,
-    "face.mjpg": [lambda feed, _seen: feed.jpeg()],
-}
+# How many watch, and whether they take patches.
+VIEWERS = {"page": (1, True), "8 pages": (8, True), "face.mjpg": (1, False)}
 
 
-async def measure(animation: Animation, viewers: list[Viewer]) -> tuple[float, float]:
+async def measure(animation: Animation, count: int, as_patches: bool) -> tuple[float, float]:
     """Give the milliseconds of CPU and the kilobytes that one viewer is sent, for each frame."""
-    feed, seconds, sent = PictureFeed(animation.face.size), 0.0, 0
-
-    async def watch(viewer: Viewer) -> None:
-        nonlocal sent
-        seen = 0
-        while True:
-            newest = await feed.newer_than(seen)
-            sent += len(viewer(feed, seen))
-            seen = newest
-
-    tasks = [asyncio.create_task(watch(viewer)) for viewer in viewers]
-    await asyncio.sleep(0)
+    frames: list[Frame] = []
+    feed, seen, sent = PictureFeed(animation.face, lambda: frames.pop(), inf), 0, 0
+    start = time.process_time()
     for frame in animation.frames(copy=False):
-        start = time.process_time()
-        feed.show(frame)
-        # One turn of the loop hands the picture over, and the next wakes the viewers.
-        for _ in range(2 if viewers else 0):
-            await asyncio.sleep(0)
-        seconds += time.process_time() - start
-    for task in tasks:
-        task.cancel()
-    return 1000 * seconds / len(animation), sent / 1000 / len(animation) / max(len(viewers), 1)
+        if frame.dirty:
+            frames += [Frame(frame.time, frame.pixels, (), frame.pose)] * (count - 1) + [frame]
+            pictures = await asyncio.gather(*(feed.after(seen, as_patches) for _ in range(count)))
+            seen, sent = pictures[0][0], sent + len(pictures[0][1])
+    return 1000 * (time.process_time() - start) / len(animation), sent / 1000 / len(animation)
 
 
 def main() -> None:
@@ -60,7 +43,7 @@ def main() -> None:
         face = Face.load("default", size=size, background=args.background)
         animation = Animation(Speech.read(EXAMPLE), face)
         for name, viewers in VIEWERS.items():
-            milliseconds, kilobytes = asyncio.run(measure(animation, viewers))
+            milliseconds, kilobytes = asyncio.run(measure(animation, *viewers))
             print(f"{'x'.join(map(str, size)):11}{name:10}{milliseconds:10.3f}{kilobytes:10.1f}")
 
 

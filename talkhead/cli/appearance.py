@@ -49,6 +49,13 @@ def load_face(
     size = args.size or screen
     if wide and not (size or zoom) and (frame := checked_manifest(args.face).frame):
         size = min(frame.size[1] * 8 // 9 * 2, MAX_SIDE), frame.size[1]
+    return face_at(args, zoom, size, lazy)
+
+
+def face_at(
+    args: argparse.Namespace, zoom: str | None, size: tuple[int, int] | None, lazy: bool = True
+) -> Face:
+    """The same face at any size."""
     return Face.load(
         args.face, size, background=args.background, zoom=zoom, place=args.place, lazy=lazy
     )

@@ -2,25 +2,21 @@
 
 import argparse
 import sys
-import threading
 import time
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from talkhead.errors import DeviceError, SpeechError, TalkheadWarning, check_range
+from talkhead.cli.main import tell
+from talkhead.errors import DeviceError, SpeechError, check_range
+from talkhead.face.face import Face
+from talkhead.speech.load import Source
 
 if TYPE_CHECKING:
-    from talkhead.face.face import Face
     from talkhead.outputs.displays.display import Display
     from talkhead.playback.audio_device import AudioDevice
     from talkhead.playback.events import Event
-    from talkhead.playback.head import Head
     from talkhead.playback.speaker import Speaker
-    from talkhead.playback.utterance import Utterance
-    from talkhead.speech.speech import Speech
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,60 +61,38 @@ def ticks(fps: float) -> Iterator[None]:
         time.sleep(max(tick / fps - elapsed, 0))
 
 
-def warn_of(event: "Event") -> None:
-    """Tell the user if the event is about the health of the sound."""
+def tell_of(event: "Event") -> None:
+    """Tell the user if the event is an error, or is about the health of the sound."""
     messages = {
         "sound_lost": f"Playing without sound. {event.text}",
         "sound_restored": "The sound device is back.",
         "error": event.text,
     }
     if event.kind in messages:
-        warnings.warn(messages[event.kind], TalkheadWarning, stacklevel=2)
+        tell(messages[event.kind])
 
 
 def play(
     args: argparse.Namespace,
-    chunks: Iterable["Speech"],
-    face: "Face",
+    source: Source,
+    face: Face,
     display: "Display",
     fps: float,
     options: dict[str, Any],
 ) -> None:
-    """Speak chunks on a display. The first says whether a sound card is wanted."""
-    from talkhead.playback.head import Head
-    from talkhead.playback.utterance import VOICE_AHEAD
-
-    display.show(Head(face, fps=fps, **options).frame())
-    chunks = iter(chunks)
-    if (first := next(chunks, None)) is not None:
-
-        def fill(utterance: "Utterance") -> None:
-            utterance.say(chain([first], chunks), ahead=VOICE_AHEAD)
-
-        play_stream(args, fill, face, display, fps, options, has_sound=first.audio is not None)
-
-
-def play_stream(
-    args: argparse.Namespace,
-    fill: Callable[["Utterance"], None],
-    face: "Face",
-    display: "Display",
-    fps: float,
-    options: dict[str, Any],
-    has_sound: bool = True,
-) -> None:
-    """Show what `fill` says from its thread, until the mouth is at rest or the viewer leaves."""
+    """Speak on a display, until the mouth is at rest or the viewer leaves."""
     from talkhead.motion.timeline import SETTLE
+    from talkhead.playback.feed import feed_on_thread
     from talkhead.playback.head import Head
 
+    failures: list[Exception] = []
     with ExitStack() as cleanup:
-        speaker = _speaker_if_any(args, fps) if has_sound and not args.mute else None
-        if speaker is not None:
-            cleanup.enter_context(speaker)
-        head = Head(face, speaker, fps=fps, **options)
-        voice = _VoiceThread(head, fill)
-        cleanup.callback(voice.stop)
-        voice.start()
+        speaker = None if args.mute or source.is_silent else _speaker_if_any(args, fps)
+        head = Head(face, speaker and cleanup.enter_context(speaker), fps=fps, **options)
+        voice = feed_on_thread(head.begin(), source, failures.append)
+        # Piper's engine can crash Python if it is still at work on exit.
+        cleanup.callback(lambda: voice.join(2 if "onnxruntime" in sys.modules else 0.2))
+        cleanup.callback(head.interrupt)
         tail = SETTLE + 1 / fps + (max(-speaker.offset, 0) if speaker else 0)
         busy_at = head.time
         for _ in ticks(fps):
@@ -127,13 +101,13 @@ def play_stream(
             for event in head.events():
                 if event.kind == "error":
                     raise SpeechError(event.text)
-                warn_of(event)
+                tell_of(event)
             if voice.is_alive() or head.speaking:
                 busy_at = frame.time
             if display.closed or frame.time > busy_at + tail:
                 break
-    if voice.error is not None:
-        raise voice.error
+    if failures:
+        raise failures[0]
 
 
 def _speaker_if_any(args: argparse.Namespace, fps: float) -> "Speaker | None":
@@ -142,27 +116,5 @@ def _speaker_if_any(args: argparse.Namespace, fps: float) -> "Speaker | None":
     except DeviceError as error:
         if args.sound_device is not None:
             raise
-        warnings.warn(f"Playing without sound. {error}", TalkheadWarning, stacklevel=2)
+        tell(f"Playing without sound. {error}")
         return None
-
-
-class _VoiceThread(threading.Thread):
-    """Makes the chunks and hands them to the head, so that a slow voice drops no frame."""
-
-    def __init__(self, head: "Head", fill: Callable[["Utterance"], None]) -> None:
-        # A daemon, because it may be waiting on standard input when the window closes.
-        super().__init__(daemon=True)
-        self.error: Exception | None = None
-        self._head, self._utterance, self._fill = head, head.begin(), fill
-
-    def run(self) -> None:
-        try:
-            with self._utterance:
-                self._fill(self._utterance)
-        except Exception as error:
-            self.error = error
-
-    def stop(self) -> None:
-        self._head.interrupt()
-        # Piper's engine can crash Python if it is still at work on exit. Input may never come.
-        self.join(timeout=2 if "onnxruntime" in sys.modules else 0.2)

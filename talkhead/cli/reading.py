@@ -3,10 +3,10 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from talkhead.errors import SpeechError, check_range
 from talkhead.files import TextDecoder, check_unicode, to_path
@@ -69,35 +69,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_speech(args: argparse.Namespace) -> Speech:
     """Give all that the options name as one utterance."""
-    return Speech.join(speech_chunks(args))
+    return Speech.join(load(whole_source(args)))
 
 
-def is_text_stream(args: argparse.Namespace) -> bool:
-    """Whether all there is to speak is a text on standard input."""
-    return (
-        bool(args.text == "-" and args.file is args.audio is args.pcm is None) and not args.example
-    )
-
-
-def text_stream(args: argparse.Namespace) -> Iterator[str]:
-    """The text on standard input, as it comes."""
+def arriving_source(args: argparse.Namespace) -> Source | None:
+    """Raw sound, or a text on standard input, as it comes. None if the options name neither."""
+    if args.pcm is not None:
+        check_range("--pcm", args.pcm, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
+        _refuse(args, (*_TRANSCRIPT_OPTIONS, *_VOICE_OPTIONS, "audio", "listen"), "raw sound")
+        if args.file is None or args.example:
+            raise SpeechError("--pcm needs a FILE, or - for standard input.")
+        pcm = _headerless(_pieces(args.file))
+        return _source(args, text=whole_text(args), pcm=pcm, sample_rate=args.pcm)
+    if args.text != "-" or args.example or (args.file, args.audio) != (None, None):
+        return None
     _refuse(args, (*_TRANSCRIPT_OPTIONS, "listen"), "--text")
-    return _decoded(_pieces("-"))
-
-
-def streamed_chunks(args: argparse.Namespace) -> Iterator[Speech]:
-    """Speak `text_stream` from its first clause on. A bad voice raises at the call."""
-    hints = Hints(language=args.lang)
-    return load(Source(text=text_stream(args), hints=hints, voice=args.voice, rate=args.rate))
-
-
-def sound_stream(args: argparse.Namespace) -> Iterator[bytes]:
-    """The raw sound that --pcm describes, as it comes."""
-    check_range("--pcm", args.pcm, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
-    _refuse(args, (*_TRANSCRIPT_OPTIONS, *_VOICE_OPTIONS, "audio", "listen"), "raw sound")
-    if args.file is None or args.example:
-        raise SpeechError("--pcm needs a FILE, or - for standard input.")
-    return _headerless(_pieces(args.file))
+    return _source(args, text=_decoded(_pieces("-")))
 
 
 def whole_text(args: argparse.Namespace) -> str | None:
@@ -109,25 +96,32 @@ def whole_text(args: argparse.Namespace) -> str | None:
     return "".join(_decoded(iter([_whole(_pieces("-"), _STANDARD_INPUT)])))
 
 
-def speech_chunks(args: argparse.Namespace) -> Iterator[Speech]:
-    """Give text a sentence at a time, and anything else whole. Bad input raises at the call."""
-    source = _source(args)
+def whole_source(args: argparse.Namespace) -> Source:
+    """All that the options name, once it has come. Bad input raises here."""
+    if args.pcm is not None and (raw := arriving_source(args)):
+        pcm = _whole(_headerless(_pieces(args.file)), "The raw sound")
+        if len(pcm) < 2:
+            raise SpeechError("The raw sound is empty.")
+        return raw._replace(pcm=None, audio=Audio.from_array(pcm[: len(pcm) // 2 * 2], args.pcm))
+    text, (transcript, name, recording) = whole_text(args), read_given(args)
+    audio = None if recording is None else Audio.read(recording)
+    source = _source(args, text=text, transcript=transcript, name=name, audio=audio)
     if source.transcript is None:
         if source.audio is None:
             _refuse(args, (*_TRANSCRIPT_OPTIONS, "listen"), "--text")
         else:
             _refuse(args, (*_TRANSCRIPT_OPTIONS, *_VOICE_OPTIONS), "a recording")
-        return load(source)
+        return Source(speech=load(source))
     if source.text is not None:
         raise SpeechError("--text goes alone or with a recording. Leave out the transcript or it.")
     chunks = load(source)
     first = next(chunks)
     if first.origin.format is None:
-        return chain([first], chunks)
+        return Source(speech=chain([first], chunks))
     _refuse(args, _VOICE_OPTIONS, "a timed transcript")
     if first.origin.format != "audio":
         _refuse(args, ("listen",), "a transcript")
-    return iter([first])
+    return Source(speech=[first])
 
 
 def input_files(args: argparse.Namespace) -> list[str | Path]:
@@ -150,7 +144,7 @@ def read_given(args: argparse.Namespace) -> Given:
         if file is not None:
             raise SpeechError("--example takes the place of FILE. Leave out one of them.")
         file = str(EXAMPLE)
-    if file is args.text is audio is None:
+    if (file, args.text, audio) == (None, None, None):
         raise SpeechError("There is nothing to speak. Give a FILE, --text 'Hello' or --example.")
     if file is not None and Path(file).suffix.lower() in _RAW_ENDINGS:
         raise SpeechError(f"{file}: raw sound does not state its rate. Add it, as in --pcm 24000.")
@@ -173,19 +167,9 @@ def read_given(args: argparse.Namespace) -> Given:
     return Given(None, name, sound)
 
 
-def _source(args: argparse.Namespace) -> Source:
+def _source(args: argparse.Namespace, **given: Any) -> Source:
     hints = Hints(args.format, args.unit, args.tier, args.alphabet, args.lang)
-    source = Source(
-        text=whole_text(args), hints=hints, voice=args.voice, rate=args.rate, listen=args.listen
-    )
-    if args.pcm is not None:
-        pcm = _whole(sound_stream(args), "The raw sound")
-        if len(pcm) < 2:
-            raise SpeechError("The raw sound is empty.")
-        return source._replace(audio=Audio.from_array(pcm[: len(pcm) // 2 * 2], args.pcm))
-    transcript, name, recording = read_given(args)
-    audio = None if recording is None else Audio.read(recording)
-    return source._replace(transcript=transcript, name=name, audio=audio)
+    return Source(hints=hints, voice=args.voice, rate=args.rate, listen=args.listen, **given)
 
 
 def _refuse(args: argparse.Namespace, options: tuple[str, ...], source: str) -> None:
@@ -218,7 +202,7 @@ def _pieces(name: str) -> Iterator[bytes]:
     yield from iter(lambda: unbuffered.read(_READ_BYTES) or b"", b"")
 
 
-def _whole(pieces: Iterator[bytes], name: str) -> bytes:
+def _whole(pieces: Iterable[bytes], name: str) -> bytes:
     content = bytearray()
     for piece in pieces:
         content += piece

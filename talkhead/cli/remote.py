@@ -31,22 +31,24 @@ def say_there(args: argparse.Namespace) -> None:
     url = _checked(args.server)
     fields = {name: getattr(args, name) for name in _FIELDS}
     query = {name: value for name, value in fields.items() if value != args.default_of(name)}
-    if args.pcm is not None:
-        kind, body = f"audio/pcm;rate={args.pcm}", reading.sound_stream(args)
-        if text := reading.whole_text(args):
-            query["text"] = text
-    elif reading.is_text_stream(args):
-        kind, body = "text/plain; charset=utf-8", map(str.encode, reading.text_stream(args))
-    else:
+    source = reading.arriving_source(args)
+    body: Iterable[bytes | str]
+    if source is None:
         boundary = os.urandom(16).hex()
         kind, body = f"multipart/form-data; boundary={boundary}", _form(_parts(args), boundary)
+    elif source.pcm is None:
+        kind, body = "text/plain; charset=utf-8", source.text or ()
+    else:
+        kind, body = f"audio/pcm;rate={args.pcm}", source.pcm
+        query |= {"text": source.text} if source.text else {}
+    pieces = (piece.encode() if isinstance(piece, str) else piece for piece in body)
     headers = {"Content-Type": kind, "Transfer-Encoding": "chunked"}
     # A token in the address, as the page takes it, wins over the environment's.
     if token := args.token or ("token=" not in url.query and os.getenv("TALKHEAD_TOKEN")):
         headers["Authorization"] = f"Bearer {token}"
     path = url.path.rstrip("/").removesuffix("/say")
     target = f"{path}/say?{urlencode(query | {'wait': 'true'})}&{url.query}"
-    status, answer = _post(url, target, headers, body)
+    status, answer = _post(url, target, headers, pieces)
     if status != http.client.OK:
         with suppress(ValueError, TypeError, KeyError):
             raise TalkheadError(f"The server refused: {json.loads(answer)['error']}")

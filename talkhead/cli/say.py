@@ -3,9 +3,9 @@
 import argparse
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from talkhead.animation import Animation
 from talkhead.cli import appearance, config, live, reading, screen, style
@@ -14,10 +14,14 @@ from talkhead.face.face import face_folder
 from talkhead.face.manifest import MANIFEST, read_manifest
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.outputs.files.progress import progress_bar
-from talkhead.outputs.files.save import WRITERS, check_output, in_writing_order, save
-
-if TYPE_CHECKING:
-    from talkhead.playback.utterance import Utterance
+from talkhead.outputs.files.save import (
+    STANDARD_OUTPUT,
+    WRITERS,
+    check_output,
+    in_writing_order,
+    save,
+)
+from talkhead.speech.load import load
 
 _LIVE_ONLY = ("display", "rotate", "sound_device", "volume", "sync_offset")
 _FOR_A_SERVER = (
@@ -55,11 +59,14 @@ def run(args: argparse.Namespace) -> None:
     _refuse(args, ["token"], "goes with --server.")
     options = style.style_keywords(args)
     fps = check_range("--fps", args.fps, MIN_FPS, MAX_FPS)
-    if args.out is None:
-        _play(args, fps, options)
-    else:
+    if args.out is not None:
         _refuse(args, _LIVE_ONLY, "applies only to playing live. Leave out it or --out.")
         _write(args, fps, options)
+        return
+    source = reading.arriving_source(args) or reading.whole_source(args)
+    with screen.open_display(args) as display:
+        face = appearance.load_face(args, screen.chosen_zoom(args, display), display.size)
+        live.play(args, source, face, display, fps, options)
 
 
 def _refuse(args: argparse.Namespace, names: Iterable[str], reason: str) -> None:
@@ -68,41 +75,20 @@ def _refuse(args: argparse.Namespace, names: Iterable[str], reason: str) -> None
             raise TalkheadError(f"--{name.replace('_', '-')} {reason}")
 
 
-def _play(args: argparse.Namespace, fps: float, options: dict[str, Any]) -> None:
-    fill = _stream(args)
-    chunks = () if fill else reading.speech_chunks(args)
-    with screen.open_display(args) as display:
-        face = appearance.load_face(args, screen.chosen_zoom(args, display), display.size)
-        if fill:
-            live.play_stream(args, fill, face, display, fps, options)
-        else:
-            live.play(args, chunks, face, display, fps, options)
-
-
-def _stream(args: argparse.Namespace) -> Callable[["Utterance"], None] | None:
-    """How to fill an utterance from input that is still arriving, if the options name any."""
-    if args.pcm is not None:
-        from talkhead.playback.sound_stream import SOUND_AHEAD, SoundStream
-
-        blocks, text = reading.sound_stream(args), reading.whole_text(args)
-        return lambda reply: SoundStream(reply, args.pcm, text, args.lang).say(blocks, SOUND_AHEAD)
-    if reading.is_text_stream(args):
-        from talkhead.playback.utterance import VOICE_AHEAD
-
-        chunks = reading.streamed_chunks(args)
-        return lambda reply: reply.say(chunks, ahead=VOICE_AHEAD)
-    return None
-
-
 def _write(args: argparse.Namespace, fps: float, options: dict[str, Any]) -> None:
     # Each pass over the frames would give the same warnings again.
     warnings.simplefilter("default", TalkheadWarning)
     outs, inputs = in_writing_order(args.out), _inputs(args)
     for out in outs:
         check_output(out, inputs)
-    speech = reading.read_speech(args)
     face = appearance.load_face(args, screen.chosen_zoom(args), lazy=True)
-    animation = Animation(speech, face, fps, **options)
+    is_piped_through = outs == [STANDARD_OUTPUT] and "-" in (args.file, args.text)
+    if is_piped_through and (source := reading.arriving_source(args)):
+        from talkhead.outputs.files.raw import write_while_arriving
+
+        write_while_arriving(load(source), face, fps, options)
+        return
+    animation = Animation(reading.read_speech(args), face, fps, **options)
     for out in outs:
         with progress_bar() as progress:
             save(animation, out, progress, mute=args.mute)

@@ -6,18 +6,22 @@ import sys
 import threading
 import warnings
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from functools import partial
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 from talkhead.cli import appearance, config, live, screen, style
+from talkhead.cli.main import tell
 from talkhead.errors import TalkheadError, TalkheadWarning, check_range
 from talkhead.extras import require
 from talkhead.files import check_unicode
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.playback.audio_device import NoDevice
+from talkhead.playback.feed import feed_on_thread
 from talkhead.playback.head import Head
-from talkhead.playback.utterance import VOICE_AHEAD
 from talkhead.speech.alphabets.language import language_tag
-from talkhead.speech.voices import default_voice, load_voice, speak
+from talkhead.speech.load import Source
+from talkhead.speech.voices import default_voice, load_voice
 
 if TYPE_CHECKING:
     from talkhead.server.service import Service
@@ -63,6 +67,8 @@ def run(args: argparse.Namespace) -> None:
     """Serve until stopped, or until the viewer closes the display."""
     require("aiohttp", "server", "Serving")
     from talkhead.server.guard import Guard
+    from talkhead.server.jobs import Jobs
+    from talkhead.server.picture_feed import MOST_PIXELS, Pictures
     from talkhead.server.service import Service
 
     options = style.style_keywords(args)
@@ -70,34 +76,42 @@ def run(args: argparse.Namespace) -> None:
     check_range("--port", args.port, 0, 65_535)
     token = (os.getenv("TALKHEAD_TOKEN") or None) if args.token is None else args.token
     guard = Guard(args.host, token, args.allow_origin)
-    voice = _ready_voice(args)
+    own = Source(voice=_ready_voice(args))
     greeting = args.greeting and check_unicode(args.greeting, "--greeting")
     with ExitStack() as cleanup:
         display = cleanup.enter_context(screen.open_display(args)) if args.display else None
         zoom = screen.chosen_zoom(args, display)
-        face = appearance.load_face(
-            args, zoom, display.size if display else None, wide=display is None
-        )
-        speaker = live.open_speaker(
-            args, fps, required=False, card=NoDevice() if args.mute else None
-        )
-        head = Head(face, cleanup.enter_context(speaker), fps=fps, **options)
-        service = cleanup.enter_context(Service(head, guard, args.host, args.port, voice))
-        _join_assistant(args, head, speaker.sample_rate, service, cleanup)
+        size = display.size if display else None
+        face = appearance.load_face(args, zoom, size, lazy=not display, wide=not display)
+        card = NoDevice() if args.mute else None
+        speaker = cleanup.enter_context(live.open_speaker(args, fps, required=False, card=card))
+        head = Head(face, speaker, fps=fps, **options)
+        warnings.showwarning = partial(_share_warning, head, warnings.showwarning)
+        load = partial(appearance.face_at, args, zoom)
+        most_pixels = prod(args.size) if args.size else MOST_PIXELS
+        pictures = Pictures(head, fps, options["captions"], load, most_pixels)
+        service = Service(Jobs(head, own), pictures, guard, args.host, args.port)
+        _join_assistant(args, head, speaker.sample_rate, cleanup.enter_context(service), cleanup)
         print(f"talkhead: serving on {service.url}", file=sys.stderr, flush=True)
         for _ in live.ticks(fps):
-            frame, events = head.frame(copy=False), head.events()
-            service.publish(frame, events)
-            if greeting and (args.mute or not speaker.problem or frame.time > _CARD_SECONDS):
-                threading.Thread(target=_greet, args=(head, greeting, voice), daemon=True).start()
-                greeting = None
-            for event in events:
-                if not (args.mute and event.kind == "sound_lost"):
-                    live.warn_of(event)
             if display is not None:
-                display.show(frame)
+                display.show(head.frame(copy=False))
                 if display.closed:
                     return
+            service.publish(events := head.events())
+            for event in events:
+                if not (args.mute and event.kind == "sound_lost"):
+                    live.tell_of(event)
+            if greeting and (args.mute or not speaker.problem or head.time > _CARD_SECONDS):
+                feed_on_thread(head.begin(), own._replace(text=greeting), tell)
+                greeting = None
+
+
+def _share_warning(head: Head, show: Any, message: Warning, *details: Any) -> None:
+    show(message, *details)
+    if isinstance(message, TalkheadWarning):
+        # A request's thread holds its utterance.
+        head.report("warning", str(message), getattr(threading.current_thread(), "utterance", None))
 
 
 def _join_assistant(
@@ -114,14 +128,6 @@ def _join_assistant(
         from talkhead.assistants.home_assistant import HomeAssistant
 
         service.run_beside(HomeAssistant(args.assistant, head, follower).run())
-
-
-def _greet(head: Head, greeting: str, voice: str) -> None:
-    try:
-        chunks = speak(greeting, voice)
-        head.begin().say(chunks, ahead=VOICE_AHEAD)
-    except TalkheadError as error:
-        warnings.warn(f"The greeting cannot be spoken. {error}", TalkheadWarning, stacklevel=1)
 
 
 def _ready_voice(args: argparse.Namespace) -> str:

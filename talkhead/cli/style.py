@@ -15,13 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--motion",
         choices=MOTIONS,
-        default="natural",
         help="blend sounds as a real talker does (default), or morph from key to key",
     )
     group.add_argument(
         "--visemes",
         choices=VISEME_SETS,
-        default="context",
         help="shape each consonant by its vowels (default), or use one shape for each",
     )
     group.add_argument(
@@ -59,7 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def style_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The checked keywords for `animate`, `poses` and `Head`."""
-    style = Style(args.motion, args.visemes, args.clear, args.profile, args.lengthen)
+    given = {name: getattr(args, name) for name in ("motion", "visemes", "clear", "profile")}
+    style = Style(lengthen=args.lengthen, **{k: v for k, v in given.items() if v is not None})
     idle = check_range("--idle", args.idle, 0, MAX_IDLE)
     sway = idle if args.sway is None else check_range("--sway", args.sway, 0, MAX_SWAY)
     life = {"idle": idle, "sway": sway, "seed": args.seed, "expression": args.expression}

@@ -2,7 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["start", "word", "end", "interrupted", "sound_lost", "sound_restored", "error"]
+from talkhead.speech.speech import Speech
+
+Trouble = Literal["sound_lost", "sound_restored", "warning", "error"]
+Kind = Literal["start", "word", "mark", "end", "interrupted"] | Trouble
 
 
 class Event(NamedTuple):
@@ -14,6 +17,16 @@ class Event(NamedTuple):
     utterance: int | None = None
     """The `id` of the utterance that it belongs to."""
     text: str = ""
-    """The word; for "end" and "interrupted", the words that were heard; or what went wrong."""
+    """The word or the mark's name, the words that were heard by an end, or what went wrong."""
     duration: float = 0.0
     """Seconds that the word lasts; for "end" and "interrupted", seconds that were heard."""
+
+
+def events_in(speech: Speech, start: float, length: float, utterance: int) -> list[Event]:
+    """The marks and words of a chunk that plays for `length` seconds from `start`, in order."""
+    found = [
+        Event("mark", at, utterance, name) for at, kind, name in speech.directions if kind == "mark"
+    ]
+    found += [Event("word", at, utterance, text, end - at) for at, end, text in speech.words]
+    found.sort(key=lambda event: event.time)
+    return [event._replace(time=start + min(event.time, length)) for event in found]

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
-from math import inf
 from typing import Any
 
 from talkhead.errors import TalkheadError, check_range, check_type
@@ -11,12 +10,11 @@ from talkhead.face.face import Face
 from talkhead.motion.pose import Pose
 from talkhead.motion.style import Style
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS, Timeline
-from talkhead.playback.events import Event
+from talkhead.playback.events import Event, Trouble
 from talkhead.playback.load_watch import LoadWatch
-from talkhead.playback.player import Player
-from talkhead.playback.schedule import Turn
+from talkhead.playback.schedule import Schedule
 from talkhead.playback.speaker import Speaker
-from talkhead.playback.utterance import Utterance
+from talkhead.playback.utterance import OPEN_TIMEOUT, Utterance
 from talkhead.render.frame import Frame
 from talkhead.render.renderer import Captions, Renderer
 from talkhead.speech.captions import Caption, CaptionTrack
@@ -24,7 +22,9 @@ from talkhead.speech.speech import Speech
 
 
 class Head:
-    """A live face. Call `frame` or `pose` from your loop, and the rest from any thread.
+    """A live face. Any thread may call it, and its properties only read.
+
+    Your loop must call `frame`, `pose` or `events`, which keep the sound supplied.
 
     Time comes from `speaker`, or else from `clock` (seconds; `time.monotonic` by default), and then
     nothing is heard. `fps` is how often you mean to draw, which sets how long the lips stay shut
@@ -66,10 +66,9 @@ class Head:
         self.captions = captions is not False
         """Whether they are drawn in the picture."""
         limit = check_range("max_queued", max_queued, 1, 24 * 3600)
-        self._player = Player(self._timeline, speaker, clock or time.monotonic, limit)
-        self._lock, self._update = self._player.lock, self._player.update
-        self._schedule, self._events = self._player.schedule, self._player.events
-        self._left_open: Turn | None = None
+        self._schedule = Schedule(self._timeline, speaker, clock or time.monotonic, limit)
+        self._lock, self._update = self._schedule.lock, self._schedule.update
+        self._left_open: Utterance | None = None
         self._drawing = threading.Lock()
         self._renderer = Renderer(face, captions)
         self._load = LoadWatch(interval)
@@ -83,38 +82,38 @@ class Head:
         next `say` continues this utterance. Raises QueueFullError at the limit.
         """
         with self._lock:
-            self._update()
-            turn, self._left_open = self._left_open, None
-            if turn is None or turn.finished or turn.epoch != self._schedule.epoch:
-                turn = self._schedule.begin(self.style.changed(**style), self._update())
-            elif style:
-                turn.style = self.style.changed(**style)
-            turn.left_open_at = inf
-        utterance = Utterance(self._player, turn)
+            reply, self._left_open = self._left_open, None
+        if reply is None or reply.finished or reply.state in ("ended", "cancelled"):
+            reply = self.begin(**style)
+        elif style:
+            reply.style = self.style.changed(**style)
         try:
-            utterance.say(speech, more=more)
+            reply.say(speech, more=more)
         finally:
             if more:
-                with self._lock:
-                    self._left_open, turn.left_open_at = turn, self._update()
-        return utterance
+                reply.give_way(after=OPEN_TIMEOUT)
+                self._left_open = reply
+        return reply
 
-    def begin(self, **style: Any) -> Utterance:
-        """Take the next place in the queue, for chunks that are yet to be made."""
-        chosen = self.style.changed(**style)
-        with self._lock:
-            return Utterance(self._player, self._schedule.begin(chosen, self._update()))
+    def begin(self, *, interrupt: bool = False, **style: Any) -> Utterance:
+        """Take the next place in the queue, for chunks that are yet to be made.
+
+        With `interrupt`, its first chunk stops all the utterances before it.
+        """
+        utterance = Utterance(self._schedule, self.style.changed(**style), interrupt)
+        self._schedule.append(utterance)
+        return utterance
 
     def interrupt(self) -> Event | None:
         """Fade the sound, ease the mouth to rest and drop all that waits or is yet to arrive.
 
         Gives the current utterance's event, with the words and seconds heard; None if idle.
         """
-        with self._lock:
-            events = self._schedule.interrupt(self._update())
-            self._events.extend(events)
-            self._lock.notify_all()
-            return events[0] if events else None
+        return next(iter(self._schedule.cancel(lambda _: True)), None)
+
+    def report(self, kind: Trouble, text: str, utterance: Utterance | None = None) -> None:
+        """Give an event of your own, such as an "error" in a voice's thread."""
+        self._schedule.report(kind, text, utterance)
 
     def express(self, name: str, amount: float = 1.0) -> None:
         """Blend into "neutral", "happy", "concerned" or "thinking", by an amount from 0 to 1."""
@@ -125,9 +124,7 @@ class Head:
     @property
     def state(self) -> str:
         """The last that `set_state` was given, or "idle" once speech has ended thought or sleep."""
-        with self._lock:
-            self._update()
-            return self._timeline.state
+        return self._timeline.state
 
     def set_state(self, name: str) -> None:
         """Show that the face is "idle", "listening", "thinking" or "asleep", when it is silent."""
@@ -152,11 +149,13 @@ class Head:
 
     def pose(self) -> Pose:
         """The pose at this instant, without drawing it."""
+        self._schedule.refill()
         with self._lock:
             return self._timeline.pose(self._update())
 
     def frame(self, *, copy: bool = True) -> Frame:
         """Draw this instant. Without `copy`, the pixels are valid only until the next call."""
+        self._schedule.refill()
         with self._drawing:
             with self._lock:
                 now = self._update()
@@ -168,33 +167,30 @@ class Head:
 
     def events(self) -> list[Event]:
         """Take the events since the last call, oldest first."""
+        self._schedule.refill()
         with self._lock:
             self._update()
-            events = list(self._events)
-            self._events.clear()
+            events = list(self._schedule.events)
+            self._schedule.events.clear()
             return events
 
     @property
     def caption(self) -> Caption | None:
         """The sentence that is being spoken, and its current word."""
         with self._lock:
-            return self._captions.at(self._update())
+            return self._captions.at(self.time)
 
     @property
     def time(self) -> float:
         """Seconds on this head's clock. It never runs backwards."""
-        with self._lock:
-            return self._update()
+        return self._schedule.time
 
     @property
     def speaking(self) -> bool:
         """Whether any utterance has yet to end."""
-        with self._lock:
-            self._update()
-            return self._schedule.busy
+        return self._schedule.busy
 
     @property
     def queued(self) -> float:
         """Seconds of speech that have been given and not yet heard."""
-        with self._lock:
-            return self._schedule.queued(self._update())
+        return self._schedule.queued()

@@ -45,6 +45,11 @@ class SampleBuffer:
             self._live_and_dropped = ((), live)
         self.limit = None
 
+    def drop_after(self, end: int) -> None:
+        """Forget the blocks that reach beyond a sample."""
+        live, dropped = self._live_and_dropped
+        self._live_and_dropped = (tuple(b for b in live if b[0] + len(b[1]) <= end), dropped)
+
     def read(self, start: int, length: int) -> Samples:
         """Copy a stretch that has not been played yet, at full volume."""
         out = np.empty(length, np.float32)

@@ -31,6 +31,7 @@ class SampleWriter:
         self._waiting: deque[tuple[float, Audio]] = deque()
         self._blocks: Iterator[Samples] | None = None
         self._run: _Run | None = None
+        self._last_begun = 0.0
 
     def add(self, audio: Audio, start: float) -> None:
         """Queue a sound, no earlier than the end of the one before."""
@@ -42,6 +43,14 @@ class SampleWriter:
         self._waiting.clear()
         self._blocks = self._run = None
         self._buffer.drop()
+
+    def drop_from(self, start: float) -> None:
+        """Forget the sounds from `start` on. The one before was written with its own fade."""
+        self._waiting = deque(sound for sound in self._waiting if sound[0] < start)
+        if self._last_begun >= start:
+            self._blocks = self._run = None
+        self._buffer.drop_after(round((start + _JOIN_SECONDS) * self._buffer.sample_rate))
+        self._mark_limit()
 
     def switch(self, buffer: SampleBuffer) -> None:
         """Go on with another buffer. What was written on the old one is not heard."""
@@ -65,7 +74,7 @@ class SampleWriter:
             self._mark_limit()
 
     def _begin(self, start: float, audio: Audio) -> None:
-        run, rate = self._run, audio.sample_rate
+        run, rate, self._last_begun = self._run, audio.sample_rate, start
         if run is None or run.sample_rate != rate or abs(run.end - start) > _JOIN_SECONDS:
             self._run = _Run(self._buffer, start, rate)
         self._blocks = audio.blocks(size=round(_BLOCK_SECONDS * rate))

@@ -1,254 +1,305 @@
 """The order of speaking: which chunk starts when, and the events that follow from it."""
 
+import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
 from math import inf
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+from weakref import WeakSet
 
-from talkhead.errors import TalkheadError
-from talkhead.motion.style import Style
-from talkhead.motion.timeline import Timeline
-from talkhead.playback.events import Event
+from talkhead.errors import SpeechError, TalkheadError
+from talkhead.motion.timeline import LOOK_AHEAD, Timeline
+from talkhead.playback.events import Event, Trouble, events_in
 from talkhead.playback.speaker import Speaker
+from talkhead.playback.utterance import Chunk, Utterance
 from talkhead.speech.phones import SILENCE
-from talkhead.speech.speech import Speech
 
-MAX_TURNS = 1_000
-MAX_CHUNKS = 10_000
-PATIENCE = 10.0
-"""Seconds of silence after which an utterance that was left open is taken as finished."""
-GIVE_WAY = 2.0
-"""The same, for a stream that others are waiting behind."""
+MAX_UTTERANCES, MAX_CHUNKS = 1_000, 10_000
+MAX_EVENTS = 4096
+"""How many unread events are kept. Older ones are dropped."""
 
 _MAX_WORDS_KEPT = 10_000
 # The lips must be in place before the first sound, or an opening p would never close.
 _LEAD_IN = 0.1
-# A chunk's phones and sound seldom end together. Within a sample, they are meant to; within
-# a label's rounding, the sound decides where the next chunk starts.
-_SAME_END = 0.0002
-_ROUNDED_END = 0.02
-# So many seconds in hand show that a sender is ahead of real time, and need not be waited for.
+# So many seconds in hand show that a sender is ahead of real time.
 _AMPLE = 0.5
-
-Reserve = Callable[[float, float], Speech | None]
-"""Given the time and the seconds to spare, it may give what a maker of chunks has held back."""
+# The timeline cannot take back one utterance among others, so it is given each only this early.
+_NOTICE = LOOK_AHEAD + 0.01
+_FORGET_EVERY = 1.0
 
 
 class QueueFullError(TalkheadError):
     """Too much speech is waiting. Try again when some has been said."""
 
 
-class Chunk(NamedTuple):
-    """A piece of an utterance that is yet to be given a time."""
+class _Timed(NamedTuple):
+    """A chunk that has been given its start."""
 
-    speech: Speech
-    style: Style
-    more: bool
+    start: float
+    utterance: Utterance
+    chunk: Chunk
 
 
-@dataclass(eq=False)
-class Turn:
-    """The progress of one utterance."""
+class _Call(NamedTuple):
+    """A call to the timeline, which is made at `time` and given that time."""
 
-    id: int
-    style: Style
-    epoch: int
-    """How many interruptions came before it. The next one cancels it."""
-    left_open_at: float = inf
-    """When it was last given a chunk, if nobody is bound to finish it."""
-    gives_way: bool = False
-    gather_until: float = 0.0
-    """Chunks that arrive in real time are kept until then, so that later ones come in time."""
-    reserve: Reserve | None = None
-    finished: bool = False
-    stopped: bool = False
-    chunks: deque[Chunk] = field(default_factory=deque)
-    started: bool = False
-    length: float = 0.0
-    """Seconds that have been given a time. The latest unbroken stretch is `since` to `until`."""
-    since: float = 0.0
-    until: float = 0.0
-    words: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_WORDS_KEPT))
-
-    def left(self, time: float) -> float:
-        """Seconds that have been given a time after `time`."""
-        return max(self.until - max(time, self.since), 0.0)
-
-    @property
-    def waiting(self) -> float:
-        """Seconds that are yet to be given a time."""
-        return sum(chunk.speech.duration for chunk in self.chunks)
-
-    def is_gathering(self, time: float) -> bool:
-        """Whether its chunks are to wait for more."""
-        return time < self.gather_until and not self.finished and self.waiting < _AMPLE
-
-    def report(self, kind: Literal["end", "interrupted"], time: float, until: float) -> Event:
-        """Say how much was heard by `until`."""
-        return Event(kind, time, self.id, " ".join(self.words), self.length - self.left(until))
+    time: float
+    utterance: Utterance
+    make: Callable[[float], None]
 
 
 class Schedule:
-    """Utterances in order. It puts chunks on the timeline and the speaker; Head locks it."""
+    """A head's utterances in order. Time comes from `speaker` if there is one, or else `clock`."""
 
-    def __init__(self, timeline: Timeline, speaker: Speaker | None, max_queued: float) -> None:
-        self._timeline = timeline
-        self._speaker = speaker
-        self._max_queued = max_queued
-        self._count = 0
-        self.epoch = 0
-        self._open: deque[Turn] = deque()
-        self._unheard: dict[Turn, None] = {}
-        self._cues: deque[tuple[Event, Turn]] = deque()
-        self._ends: deque[float] = deque()
-        self._end = 0.0
-        self._waiting_chunks = 0
-        self._waiting_seconds = 0.0
+    def __init__(
+        self, timeline: Timeline, speaker: Speaker | None, clock: Callable[[], float], limit: float
+    ) -> None:
+        self.lock = threading.Condition()
+        """Guards this, the utterances and the timeline. It is notified of every event."""
+        self.events: deque[Event] = deque(maxlen=MAX_EVENTS)
+        self._timeline, self._speaker, self._limit = timeline, speaker, limit
+        self._clock, self._zero = (speaker.time, 0.0) if speaker else (clock, clock())
+        self._now = self._forgot_at = self._timed_until = 0.0
+        self._last_id = self._last_id_on_timeline = 0
+        self._queue: deque[Utterance] = deque()
+        self._open: deque[Utterance] = deque()
+        """The end of the queue, from the first utterance that may yet be given more."""
+        self._timed_out: WeakSet[Utterance] = WeakSet()
+        self._timed: deque[_Timed] = deque()
+        self._calls: deque[_Call] = deque()
+        self._future_events: deque[Event] = deque()
+        # What has been heard of the first utterance in the queue.
+        self._words: deque[str] = deque(maxlen=_MAX_WORDS_KEPT)
+        self._seconds = 0.0
+        self._sound_problem: str | None = None
+        if speaker is not None:
+            # An earlier head's sound would play on under this one's lips.
+            speaker.stop()
+
+    @property
+    def time(self) -> float:
+        """Seconds on the clock. They never run backwards."""
+        with self.lock:
+            self._now = max(self._now, self._clock() - self._zero)
+            return self._now
 
     @property
     def busy(self) -> bool:
         """Whether any utterance has yet to end."""
-        return bool(self._unheard)
+        with self.lock:
+            return bool(self._queue) and self.time < max(each.ends_at for each in self._queue)
 
-    def queued(self, now: float) -> float:
-        """Seconds of speech still to be heard."""
-        return max(self._end - now, 0.0) + max(self._waiting_seconds, 0.0)
+    @property
+    def spare(self) -> float:
+        """Seconds for which the timed chunks will keep the card supplied."""
+        return max(self._timed_until - self._soonest(self.time, joining=True), 0.0)
 
-    def spare(self, now: float) -> float:
-        """Seconds for which what has been given a time will keep the card supplied."""
-        return max(self._end - self._soonest(now, joining=True), 0.0)
+    def queued(self, last: Utterance | None = None) -> float:
+        """Seconds of speech still to be heard: in all, or as far as the end of `last`."""
+        with self.lock:
+            if last is not None and last not in self._open:
+                return 0.0 if last.cancelled else max(last.ends_at - self.time, 0.0)
+            untimed = sum(each.untimed for each in self._open if not last or each.id <= last.id)
+            return max(self._timed_until - self.time, 0.0) + untimed
 
-    def begin(self, style: Style, now: float) -> Turn:
-        """Take the next place in the queue."""
-        if len(self._unheard) >= MAX_TURNS:
-            raise QueueFullError(f"{MAX_TURNS} utterances are waiting. Wait, or interrupt.")
-        self._check_room(now)
-        self._count += 1
-        turn = Turn(self._count, style, self.epoch)
-        self._open.append(turn)
-        self._unheard[turn] = None
-        return turn
+    def report(self, kind: Trouble, text: str = "", utterance: Utterance | None = None) -> None:
+        """Give an event at this instant."""
+        with self.lock:
+            self.events.append(Event(kind, self.time, utterance.id if utterance else None, text))
 
-    def add(self, turn: Turn, speech: Speech, more: bool, now: float) -> None:
-        """Append a chunk to an utterance that has not been interrupted."""
-        self._check_room(now)
-        turn.chunks.append(Chunk(speech, turn.style, more))
-        turn.finished = not more
-        self._waiting_chunks += 1
-        self._waiting_seconds += speech.duration
+    def append(self, utterance: Utterance) -> None:
+        """Give an utterance the next id, and the last place in the queue."""
+        with self.lock:
+            self.update()
+            if not utterance.interrupts:
+                self._check_room(self.queued(), len(self._queue))
+            self._last_id += 1
+            utterance.id, utterance.starts_at, utterance.ends_at = self._last_id, inf, inf
+            self._queue.append(utterance)
+            self._open.append(utterance)
 
-    def advance(self, now: float) -> list[Event]:
-        """Give a time to every chunk whose turn it is, and return the events due by `now`."""
-        while self._open:
-            turn = self._open[0]
-            if turn.is_gathering(now):
-                break
-            self._place_all(turn, now)
-            patience = GIVE_WAY if turn.gives_way and len(self._open) > 1 else PATIENCE
-            if not turn.finished and now < max(turn.left_open_at, self._end) + patience:
-                break
-            turn.finished = True
-            self._open.popleft()
-            self._timeline.end_utterance()
-            self._cues.append((Event("end", max(self._end, now)), turn))
-        while self._ends and self._ends[0] <= now:
-            self._ends.popleft()
-        due = []
-        while self._cues and self._cues[0][0].time <= now:
-            event, turn = self._cues.popleft()
-            if event.kind == "word":
-                turn.words.append(event.text)
-            elif event.kind == "end":
-                event = turn.report("end", event.time, turn.until)
-                self._unheard.pop(turn, None)
-            due.append(event)
-        return due
+    def keep_open(self, utterance: Utterance) -> float:
+        """Restart an utterance's timeout, or queue it again if that has passed. Gives the time."""
+        now = self.update()
+        if utterance in self._timed_out and not utterance.finished:
+            self.append(utterance)
+            self._timed_out.remove(utterance)
+        utterance.fed_at = now
+        return now
 
-    def interrupt(self, now: float) -> list[Event]:
-        """Drop everything, and give an event for each utterance, the current one first."""
-        until = self._cut(now)
-        events = [turn.report("interrupted", now, until) for turn in self._unheard]
-        self.epoch += 1
-        for turn in self._open:
-            turn.chunks.clear()
-        self._open.clear()
-        self._unheard.clear()
-        self._waiting_chunks, self._waiting_seconds = 0, 0.0
-        return events
+    def add(self, utterance: Utterance, chunk: Chunk) -> None:
+        """Append a chunk to an utterance that is neither finished nor cancelled."""
+        self.keep_open(utterance)
+        self._check_room(utterance.queued)
+        utterance.chunks.append(chunk)
+        utterance.untimed += chunk.length
+        utterance.finished = not chunk.more
+        self.update()
 
-    def stop(self, turn: Turn, now: float) -> list[Event]:
-        """Drop one utterance. What has been given a time plays on if another's has too."""
-        turn.stopped = turn.finished = True
-        if turn not in self._unheard:
-            return []
-        self._waiting_chunks -= len(turn.chunks)
-        self._waiting_seconds -= turn.waiting
-        turn.chunks.clear()
-        if not turn.started or any(cued is not turn for _, cued in self._cues):
-            return []
-        del self._unheard[turn]
-        if turn in self._open:
-            self._open.remove(turn)
-        return [turn.report("interrupted", now, self._cut(now))]
+    def cancel(self, is_meant: Callable[[Utterance], bool], quietly: bool = False) -> list[Event]:
+        """Drop some utterances, and have the others move up. Gives an event for each."""
+        with self.lock:
+            now = self.update()
+            for utterance in filter(is_meant, [*self._queue, *self._timed_out]):
+                utterance.cancelled, utterance.refill = True, None
+                utterance.chunks.clear()
+                self._timed_out.discard(utterance)
+            dropped = [utterance for utterance in self._queue if utterance.cancelled]
+            if not dropped:
+                return []
+            events = [Event("interrupted", now, utterance.id) for utterance in dropped]
+            if dropped[0] is self._queue[0]:
+                heard_until = self._speaker.stop() if self._speaker else now
+                events[0] = self._with_what_was_heard(events[0], heard_until)
+            self._take_back(dropped[0], now)
+            self.events.extend([] if quietly else events)
+            self.update()
+            self.lock.notify_all()
+            return events
 
-    def _cut(self, now: float) -> float:
-        """Drop all that has been given a time. Give the time at which the last of it is heard."""
-        self._timeline.cut(now)
-        self._cues.clear()
-        self._ends.clear()
-        self._end = now
-        return now if self._speaker is None else self._speaker.stop()
+    def refill(self) -> None:
+        """Let the stream that is playing add what it holds. The caller must not hold `lock`."""
+        with self.lock:
+            first = self._open[0] if self._open else None
+            if first is None or (refill := first.refill) is None or _is_gathering(first, self.time):
+                return
+        try:
+            refill(self.time)
+        except TalkheadError as error:
+            self.report("error", str(error), first)
 
-    def _check_room(self, now: float) -> None:
-        if self.queued(now) >= self._max_queued:
+    def update(self) -> float:
+        """Do all that has fallen due, and give the time. The caller holds `lock`."""
+        now = self.time
+        while self._open and self._time_chunks(self._open[0], now):
+            self._close(self._open.popleft(), now)
+        while self._calls and self._calls[0].time <= now:
+            time, utterance, make = self._calls.popleft()
+            self._last_id_on_timeline = utterance.id
+            make(time)
+        while self._future_events and self._future_events[0].time <= now:
+            self._give(self._future_events.popleft())
+        while self._timed and self._timed[0].start + self._timed[0].chunk.length <= now:
+            self._seconds += self._timed.popleft().chunk.length
+        if self._speaker is not None:
+            self._update_speaker(self._speaker)
+        if now - self._forgot_at > _FORGET_EVERY:
+            self._timeline.forget(now)
+            self._forgot_at = now
+        return now
+
+    def _check_room(self, queued: float, utterances: int = 0) -> None:
+        if queued >= self._limit:
             raise QueueFullError(
-                f"{self.queued(now):.0f} s of speech are waiting, and the limit is "
-                f"{self._max_queued:g} s. Wait until some has been said, or interrupt."
+                f"{queued:.0f} s of speech are waiting, and the limit is {self._limit:g} s. "
+                "Wait until some has been said, or interrupt."
             )
-        if len(self._ends) + self._waiting_chunks >= MAX_CHUNKS:
+        if utterances >= MAX_UTTERANCES:
+            raise QueueFullError(f"{MAX_UTTERANCES} utterances are waiting. Wait, or interrupt.")
+        if len(self._timed) + sum(len(each.chunks) for each in self._open) >= MAX_CHUNKS:
             raise QueueFullError(f"{MAX_CHUNKS:,} chunks are waiting. Wait, or send longer ones.")
 
-    def _place_all(self, turn: Turn, now: float) -> None:
-        while turn.chunks:
-            self._waiting_chunks -= 1
-            self._waiting_seconds -= turn.chunks[0].speech.duration
-            self._place(turn, turn.chunks.popleft(), now)
-        if turn.reserve and not turn.finished and (rest := turn.reserve(now, self.spare(now))):
-            self._place(turn, Chunk(rest, turn.style, True), now)
+    def _time_chunks(self, utterance: Utterance, now: float) -> bool:
+        """Give its chunks their starts, and tell whether the next utterance may follow."""
+        if not _is_gathering(utterance, now):
+            while utterance.chunks:
+                self._time_chunk(utterance, utterance.chunks.popleft(), now)
+            utterance.untimed = 0.0
+        timeout = utterance.timeout_if_others_wait if len(self._open) > 1 else utterance.timeout
+        utterance.ends_at = max(utterance.fed_at, self._timed_until) + timeout
+        return utterance.finished or now >= utterance.ends_at
 
-    def _place(self, turn: Turn, chunk: Chunk, now: float) -> None:
-        speech, style, more = chunk
-        start = self._start_of(turn, speech, now)
+    def _time_chunk(self, utterance: Utterance, chunk: Chunk, now: float) -> None:
+        speech, style, more, length = chunk
+        is_first, start = utterance.starts_at == inf, self._soonest(now)
+        if self._timed_until > self._soonest(now, joining=not is_first):
+            start = self._timed_until
+        elif speech.phones and speech.phones[0].ipa != SILENCE:
+            start = max(start, now + _LEAD_IN)
+        self._timed.append(_Timed(start, utterance, chunk))
+        self._timed_until = start + length
+        if is_first:
+            utterance.starts_at = start
+            self._future_events.append(Event("start", start, utterance.id))
+        self._future_events += events_in(speech, start, length, utterance.id)
         if self._speaker is not None and speech.audio is not None:
             self._speaker.play(speech.audio, start)
-        self._timeline.add(speech, start, style, more, now=now)
-        length = _length(speech, more)
-        self._end = start + length
-        self._ends.append(self._end)
-        if not turn.started:
-            self._cues.append((Event("start", start, turn.id), turn))
-        if not turn.started or start > turn.until:
-            turn.since = start
-        turn.started, turn.until, turn.length = True, self._end, turn.length + length
-        for word in speech.words:
-            at = start + min(word.start, length)
-            self._cues.append((Event("word", at, turn.id, word.text, word.end - word.start), turn))
+        if utterance.moves_face:
+            due = max(utterance.starts_at - _NOTICE, now)
+            self._call(due, utterance, partial(self._timeline.add, speech, start, style, more))
+
+    def _close(self, utterance: Utterance, now: float) -> None:
+        if not utterance.finished:
+            self._timed_out.add(utterance)
+        utterance.ends_at = max(self._timed_until, now)
+        self._future_events.append(Event("end", utterance.ends_at, utterance.id))
+        self._call(now, utterance, lambda _: self._timeline.end_utterance())
+
+    def _call(self, time: float, utterance: Utterance, make: Callable[[float], None]) -> None:
+        time = max(time, self._calls[-1].time) if self._calls else time
+        self._calls.append(_Call(time, utterance, make))
+
+    def _give(self, event: Event) -> None:
+        if event.kind == "word":
+            self._words.append(event.text)
+        elif event.kind == "end":
+            event = self._with_what_was_heard(event, inf)
+            self._queue.popleft()
+            self.lock.notify_all()
+        self.events.append(event)
+
+    def _with_what_was_heard(self, event: Event, until: float) -> Event:
+        """Take away the words and seconds of the first utterance, as far as `until`."""
+        while self._timed and self._timed[0].utterance is self._queue[0]:
+            start, _, chunk = self._timed.popleft()
+            self._seconds += min(max(until - start, 0.0), chunk.length)
+        event = event._replace(text=" ".join(self._words), duration=self._seconds)
+        self._words.clear()
+        self._seconds = 0.0
+        return event
+
+    def _take_back(self, first: Utterance, now: float) -> None:
+        """Drop the cancelled utterances. Those that follow the `first` are to be timed again."""
+        earlier = [each for each in self._queue if each.id < first.id]
+        later = [each for each in self._queue if each.id > first.id and not each.cancelled]
+        if not (self._open and self._open[0].id < first.id):
+            cut = max(earlier[-1].ends_at, now) if earlier else now
+            self._cut(first, cut)
+        for utterance in later:
+            utterance.starts_at = utterance.ends_at = inf
+        self._queue = deque(earlier + later)
+        self._open = deque([each for each in self._open if each.id < first.id] + later)
+
+    def _cut(self, first: Utterance, time: float) -> None:
+        while self._timed and self._timed[-1].utterance.id >= first.id:
+            _, utterance, chunk = self._timed.pop()
+            if not utterance.cancelled:
+                utterance.chunks.appendleft(chunk)
+                utterance.untimed += chunk.length
+        while self._calls and self._calls[-1].utterance.id >= first.id:
+            self._calls.pop()
+        while self._future_events and (self._future_events[-1].utterance or 0) >= first.id:
+            self._future_events.pop()
+        if self._last_id_on_timeline >= first.id:
+            self._call(time, first, self._timeline.cut)
+        if self._speaker is not None and self._timed_until > time:
+            self._speaker.stop(time)
+        self._timed_until = time
+
+    def _update_speaker(self, speaker: Speaker) -> None:
+        try:
+            speaker.update()
+        except SpeechError as error:
+            self.report("error", str(error))
+        problem = speaker.problem
+        if (problem is None) != (self._sound_problem is None):
+            self.report("sound_lost" if problem else "sound_restored", problem or "")
+        self._sound_problem = problem
 
     def _soonest(self, now: float, joining: bool = False) -> float:
         return now if self._speaker is None else max(now, self._speaker.earliest(joining))
 
-    def _start_of(self, turn: Turn, speech: Speech, now: float) -> float:
-        soonest = self._soonest(now)
-        if self._end > soonest or (turn.started and self.spare(now)):
-            return self._end
-        opens_with_sound = bool(speech.phones) and speech.phones[0].ipa != SILENCE
-        return max(soonest, now + _LEAD_IN) if opens_with_sound else soonest
 
-
-def _length(speech: Speech, more: bool) -> float:
-    if more and speech.audio is not None and speech.phones:
-        phones, sound = speech.phones[-1].end, speech.audio.duration
-        if abs(phones - sound) <= _ROUNDED_END:
-            return phones if abs(phones - sound) <= _SAME_END else sound
-    return speech.duration
+def _is_gathering(utterance: Utterance, now: float) -> bool:
+    return now < utterance.gather_until and not utterance.finished and utterance.untimed < _AMPLE

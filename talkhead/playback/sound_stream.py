@@ -15,8 +15,6 @@ from talkhead.speech.speech import Speech
 
 CUSHION = MOST_DELAY + 0.005
 """Seconds for which sound that comes in real time gathers: the Listener's delay, and some more."""
-SOUND_AHEAD = 5.0
-"""Seconds beyond which our own commands hold a sender back."""
 
 # Taking sound from the Listener early costs the lips some accuracy. It is done when the card is
 # about to run dry, or two frames sooner if the sender has fallen silent.
@@ -55,7 +53,7 @@ class SoundStream:
             if self.utterance.cancelled or not len(pcm):
                 return
             if not self._held:
-                self.utterance.gather(CUSHION, self._reserve)
+                self.utterance.gather(CUSHION, self._refill)
             chunk = self._listener.feed(pcm)
             count = len(pcm) / 2 if isinstance(pcm, bytes | bytearray) else max(np.shape(pcm))
             self._unfed_since = inf
@@ -102,20 +100,19 @@ class SoundStream:
 
     def _end_with(self, take_rest: Callable[[], Speech]) -> None:
         with self._lock, self.utterance:
-            self._held = 0.0
-            if (rest := take_rest()).duration or rest.words:
-                self.utterance.say(rest)
+            self._say_rest(take_rest(), more=False)
 
-    def _reserve(self, now: float, spare: float) -> Speech | None:
+    def _say_rest(self, rest: Speech, more: bool) -> None:
+        self._held = 0.0
+        if rest.duration or rest.words or rest.directions:
+            self.utterance.say(rest, more=more)
+
+    def _refill(self, now: float) -> None:
         self._unfed_since = min(self._unfed_since, now)
-        if spare > (_NEARLY_DRY if now > self._unfed_since + _SENDER_SILENT else _DRY):
-            return None
-        # Whoever has the lock may be waiting for the head's, which our caller holds.
-        if not (self._held and self._lock.acquire(blocking=False)):
-            return None
-        try:
-            self._held = 0.0
-            rest = self._listener.flush()
-            return rest if rest.duration else None
-        finally:
-            self._lock.release()
+        least = _NEARLY_DRY if now > self._unfed_since + _SENDER_SILENT else _DRY
+        # The head's loop must not wait for a feeder that is at work.
+        if self._held and self.utterance.spare <= least and self._lock.acquire(blocking=False):
+            try:
+                self._say_rest(self._listener.flush(), more=True)
+            finally:
+                self._lock.release()

@@ -9,7 +9,7 @@ from talkhead.playback.sample_buffer import FADE, SampleBuffer
 from talkhead.playback.sample_writer import OVERLAP_SECONDS, SampleWriter
 from talkhead.speech.audio import Audio, Samples
 
-PATIENCE = 3.0
+STALL_TIMEOUT = 3.0
 """Seconds for which a card may stall before the face goes on without it."""
 MIN_RETRY, MAX_RETRY = 2.0, 30.0
 """Seconds between attempts to open a card that has gone."""
@@ -98,7 +98,6 @@ class Speaker:
         """Seconds played so far, less the offset. It stands still while the card stalls."""
         with self._lock:
             now, buffer = self._card.now(), self._buffer
-            self._watch(now)
             if self.problem is not None:
                 buffer.position = max(
                     buffer.position, int((now - self._origin) * buffer.sample_rate)
@@ -118,17 +117,22 @@ class Speaker:
             self._writer.add(audio, start)
             self._sound_until = start + audio.duration
 
-    def top_up(self) -> None:
-        """Decode the next few seconds. Raises SpeechError if a file turns out to be damaged."""
+    def update(self) -> None:
+        """Check on the card, and decode ahead. Raises SpeechError if a file proves damaged."""
         with self._lock:
+            self._watch(self._card.now())
             self._writer.top_up()
 
-    def stop(self) -> float:
-        """Fade out and drop all sound. Give the time at which the last of it is heard."""
+    def stop(self, at: float = 0.0) -> float:
+        """Drop all sound from `at`, where one starts, or else fade out now. Gives when it ends."""
         with self._lock:
-            self._writer.drop()
-            self._sound_until = self.delivered + FADE
-            return self._sound_until
+            if at > self.delivered + _MARGIN:
+                self._writer.drop_from(at)
+            else:
+                self._writer.drop()
+                at = self.delivered + FADE
+            self._sound_until = at
+            return at
 
     def peek(self, start: int, length: int) -> Samples:
         """Copy samples that the card has yet to be given, so as to play them elsewhere too."""
@@ -170,7 +174,7 @@ class Speaker:
 
     def _watch(self, now: float) -> None:
         # A long gap between polls may have been a stall of the whole process, not of the card.
-        self._silent_for += min(now - self._polled, PATIENCE / 4)
+        self._silent_for += min(now - self._polled, STALL_TIMEOUT / 4)
         self._polled = now
         if not self._card.alive():
             self._lose(now, "The sound device has gone.")
@@ -179,7 +183,7 @@ class Speaker:
                 self._reopen(now)
         elif self._called_back:
             self._called_back, self._silent_for, self.problem = False, 0.0, None
-        elif self._silent_for > PATIENCE:
+        elif self._silent_for > STALL_TIMEOUT:
             # It stays open: closing a stalled stream can hang, and it may yet wake.
             self._lose(now, "The sound device has stalled.")
 

@@ -30,23 +30,34 @@ _FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False, "off"
 class Claim:
     """The bytes that one request holds, as a share of those in `claims`."""
 
-    def __init__(self, claims: set["Claim"]) -> None:
-        self._claims = claims
-        self._size = 0
+    def __init__(self, claims: set["Claim"], size: int = 0) -> None:
+        self._claims, self._added = claims, size
+        claims.add(self)
+        self.freed = 0
+        """Bytes that have been used up. One other thread may add to it."""
+
+    @property
+    def size(self) -> int:
+        """The bytes that it holds."""
+        return self._added - self.freed
+
+    @property
+    def total(self) -> int:
+        """The bytes that all requests hold."""
+        return sum(claim.size for claim in self._claims)
 
     def __enter__(self) -> Self:
-        self._claims.add(self)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._claims.discard(self)
 
     def add(self, size: int) -> None:
-        """Count more bytes against the limits."""
-        self._size += size
-        _check_size(self._size)
-        if sum(claim._size for claim in self._claims) > MAX_HELD:
+        """Count more bytes, unless they would pass a limit."""
+        _check_size(self.size + size)
+        if self.total + size > MAX_HELD:
             raise web.HTTPTooManyRequests(text="Too much is waiting to be said. Try later.")
+        self._added += size
 
     async def read(self, next_piece: Callable[[], Awaitable[bytes]]) -> bytes:
         """Gather pieces until an empty one, counting each against the limits."""

@@ -88,7 +88,10 @@ class Guard:
             wanted = self._token.replace("+", " ")
             hint = " In an address, write its & as %26, # as %23 and % as %25."
         if not given:
-            return "This server needs its token: ?token=TOKEN, or 'Authorization: Bearer TOKEN'."
+            return (
+                "This server needs its token. End the address with ?token=TOKEN (or &token=TOKEN "
+                "if it has a ? already), or send 'Authorization: Bearer TOKEN'."
+            )
         is_right = given.isascii() and hmac.compare_digest(given, wanted)
         return None if is_right else f"The token is wrong.{hint}"
 

@@ -1,7 +1,5 @@
 """What each address does."""
 
-from contextlib import ExitStack
-
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -9,36 +7,32 @@ from talkhead import __version__
 from talkhead.errors import TalkheadError
 from talkhead.motion.life import STATES
 from talkhead.motion.timeline import EXPRESSION_NAMES
-from talkhead.playback.head import Head
 from talkhead.playback.schedule import QueueFullError
+from talkhead.server.clients import Clients, Json, Socket
 from talkhead.server.commands import COMMANDS
 from talkhead.server.fields import Claim, Fields, read_fields
 from talkhead.server.guard import PAGE_PATHS, Guard
-from talkhead.server.say_request import SAY_FIELDS
+from talkhead.server.jobs import Jobs
+from talkhead.server.picture_feed import Pictures
+from talkhead.server.say import SAY_FIELDS
 from talkhead.server.say_stream import is_stream, say_stream
-from talkhead.server.streams import Streams
 from talkhead.server.talk import Talk
-from talkhead.server.voice_jobs import VoiceJobs
+from talkhead.server.viewers import Viewers
 
 
 class Routes:
-    """The handlers. `voice` speaks any text that names no other."""
+    """The handlers."""
 
-    def __init__(self, head: Head, streams: Streams, voice: str) -> None:
-        self._head = head
-        self._streams = streams
-        self._voice = voice
-        self._jobs = VoiceJobs(head, voice, streams.report)
-        self._claims: set[Claim] = set()
+    def __init__(self, jobs: Jobs, clients: Clients) -> None:
+        self._head, self._jobs, self._clients = jobs.head, jobs, clients
 
-    def application(self, guard: Guard) -> web.Application:
+    def application(self, guard: Guard, pictures: Pictures) -> web.Application:
         """Put them behind the guard."""
         app = web.Application(middlewares=[_errors_as_json, guard.check])
         app.on_response_prepare.append(guard.add_headers)
-        app.on_shutdown.append(lambda _: self._jobs.close())
         app.add_routes(
             [
-                *self._streams.routes(self._status_now),
+                *Viewers(self._head, pictures, self._clients, self._status_now).routes(),
                 web.post("/say", self._say),
                 *(web.post(f"/{name}", self._command) for name in COMMANDS),
                 web.get("/talk", self._talk, allow_head=False),
@@ -48,27 +42,30 @@ class Routes:
         return app
 
     async def _say(self, request: web.Request) -> web.Response:
-        with ExitStack() as held:
-            claim = held.enter_context(Claim(self._claims))
-            if is_stream(request):
-                job = await say_stream(request, self._jobs, claim, held)
-            else:
-                job = self._jobs.say(await read_fields(request, claim, SAY_FIELDS), held)
+        if is_stream(request):
+            job = await say_stream(request, self._jobs)
+        else:
+            with Claim(self._jobs.claims) as claim:
+                fields = await read_fields(request, claim, SAY_FIELDS)
+            job = self._jobs.start(fields, claim.size)
         return web.json_response(await job.answer())
 
     async def _command(self, request: web.Request) -> web.Response:
         known, carry_out = COMMANDS[request.path.lstrip("/")]
-        with Claim(self._claims) as claim:
+        with Claim(self._jobs.claims) as claim:
             fields = await read_fields(request, claim, known) if known else Fields({}, ())
         return web.json_response(carry_out(self._head, fields))
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
-        return await Talk(self._head, self._jobs, self._claims).serve(request, self._streams)
+        with self._clients.joined(request) as events:
+            async with Socket(request) as socket:
+                await Talk(socket, self._jobs).serve(events)
+        return socket.response
 
     async def _status(self, _request: web.Request) -> web.Response:
         return web.json_response(self._status_now())
 
-    def _status_now(self) -> dict[str, object]:
+    def _status_now(self) -> Json:
         head, speaker = self._head, self._head.speaker
         assert speaker is not None
         return {
@@ -81,7 +78,7 @@ class Routes:
             "state": head.state,
             "states": list(STATES),
             "clear": head.style.clear,
-            "voice": self._voice,
+            "voice": self._jobs.own.voice,
             "size": head.face.size,
             "background": head.face.background,
             "sound_problem": speaker.problem,

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
+import socket
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
 from email.message import Message
 
 from aiohttp import web
@@ -12,9 +12,11 @@ from aiohttp.http_exceptions import HttpProcessingError
 from talkhead.errors import TalkheadError
 from talkhead.files import TextDecoder
 from talkhead.server.fields import BODY_SECONDS, Claim, Fields, query_of
-from talkhead.server.job import Job
-from talkhead.server.say_request import SOUND_STREAM_FIELDS, TEXT_STREAM_FIELDS
-from talkhead.server.voice_jobs import VoiceJobs
+from talkhead.server.jobs import POLL_SECONDS, Job, Jobs
+from talkhead.server.say import SOUND_STREAM_FIELDS, TEXT_STREAM_FIELDS
+
+READ_AHEAD = 4 * 1024 * 1024
+"""Once all requests hold so many bytes, senders of sound are held back."""
 
 _PCM = "audio/pcm"
 _WORD = re.compile(r"[^\W_]")
@@ -26,20 +28,19 @@ def is_stream(request: web.Request) -> bool:
     return request.content_type == _PCM or (request.content_type == "text/plain" and is_chunked)
 
 
-async def say_stream(request: web.Request, jobs: VoiceJobs, claim: Claim, held: ExitStack) -> Job:
+async def say_stream(request: web.Request, jobs: Jobs) -> Job:
     """Start its job, and pass on the body until that ends or the speech is cut short."""
-    pieces: AsyncIterator[bytes | str]
     if request.content_type == _PCM:
-        job = jobs.say_sound(Fields(query_of(request), SOUND_STREAM_FIELDS), held, _rate(request))
-        pieces = _sound(request, jobs, job)
+        fields = Fields(query_of(request) | {"pcm": _rate(request)}, SOUND_STREAM_FIELDS)
+        job = jobs.start(fields, is_stream=True)
+        reading = asyncio.create_task(_pass_on_sound(request, job))
     else:
-        fields, pieces = Fields(query_of(request), TEXT_STREAM_FIELDS), _text(request, claim)
-        first = await anext(pieces, None)
-        if first is None:
-            raise TalkheadError("The text holds no words. Give something to say.")
-        job = jobs.say_text(fields, held)
-        job.put(first)
-    reading, over = asyncio.create_task(_pass_on(pieces, job)), asyncio.create_task(job.over.wait())
+        fields, pieces = Fields(query_of(request), TEXT_STREAM_FIELDS), _text(request)
+        with Claim(jobs.claims) as claim:
+            start = await _as_far_as_a_word(pieces, claim)
+        job = jobs.start(fields, is_stream=True)
+        reading = asyncio.create_task(_pass_on_text(start, pieces, job))
+    over = asyncio.create_task(job.over.wait())
     try:
         await asyncio.wait((reading, over), return_when=asyncio.FIRST_COMPLETED)
         if reading.done():
@@ -48,7 +49,7 @@ async def say_stream(request: web.Request, jobs: VoiceJobs, claim: Claim, held: 
         job.abandon()
         raise
     except (TalkheadError, web.HTTPRequestEntityTooLarge, web.HTTPTooManyRequests):
-        job.stop()
+        job.utterance.stop()
         raise
     finally:
         reading.cancel()
@@ -57,29 +58,37 @@ async def say_stream(request: web.Request, jobs: VoiceJobs, claim: Claim, held: 
     return job
 
 
-async def _pass_on(pieces: AsyncIterator[bytes | str], job: Job) -> None:
+async def _pass_on_sound(request: web.Request, job: Job) -> None:
+    while piece := await _next_piece(request):
+        job.put(piece)
+        while job.claim.size and job.claim.total > READ_AHEAD and (transport := request.transport):
+            # A connection that is not being read would not be seen to break.
+            if transport.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                transport.abort()
+            await asyncio.sleep(POLL_SECONDS)
+
+
+async def _pass_on_text(start: str, pieces: AsyncIterator[str], job: Job) -> None:
+    job.put(start)
     async for piece in pieces:
         job.put(piece)
 
 
-async def _sound(request: web.Request, jobs: VoiceJobs, job: Job) -> AsyncIterator[bytes]:
+async def _text(request: web.Request) -> AsyncIterator[str]:
+    decoder = TextDecoder("The body", request.charset)
     while piece := await _next_piece(request):
-        yield piece
-        await jobs.room_for(job, request.transport)
+        yield decoder.decode(piece)
+    yield decoder.decode(b"", final=True)
 
 
-async def _text(request: web.Request, claim: Claim) -> AsyncIterator[str]:
-    """The first piece holds a word. Text is small, so it is counted as a whole body is."""
-    decoder, has_begun, has_ended = TextDecoder("The body", request.charset), False, False
-    held: list[str] = []
-    while not has_ended:
-        piece = await _next_piece(request)
+async def _as_far_as_a_word(pieces: AsyncIterator[str], claim: Claim) -> str:
+    start = []
+    async for piece in pieces:
         claim.add(len(piece))
-        has_ended = not piece
-        held.append(decoder.decode(piece, has_ended))
-        if has_begun := has_begun or _WORD.search(held[-1]) is not None:
-            yield "".join(held)
-            held.clear()
+        start.append(piece)
+        if _WORD.search(piece):
+            return "".join(start)
+    raise TalkheadError("The text holds no words. Give something to say.")
 
 
 async def _next_piece(request: web.Request) -> bytes:

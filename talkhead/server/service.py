@@ -5,18 +5,18 @@ import logging
 import os
 import threading
 from collections.abc import Coroutine, Iterable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
 from talkhead.errors import TalkheadError, printable
 from talkhead.playback.events import Event
-from talkhead.playback.head import Head
-from talkhead.render.frame import Frame
+from talkhead.server.clients import Clients
 from talkhead.server.guard import Guard
+from talkhead.server.jobs import Jobs
+from talkhead.server.picture_feed import Pictures
 from talkhead.server.routes import Routes
-from talkhead.server.streams import Streams
 
 IDLE_SECONDS = 15.0
 """A connection that sends no whole request for this long is closed."""
@@ -26,8 +26,6 @@ MAX_CONNECTIONS = 512
 
 # The words of a streamed sound can come only in its query.
 _MAX_ADDRESS_BYTES = 32 * 1024
-
-_Result = TypeVar("_Result")
 
 _log = logging.getLogger(__name__)
 # A malformed request gets its 400. It is no fault of ours, and worth no traceback.
@@ -39,14 +37,14 @@ _log.addFilter(
 class Service:
     """Serves a head, which must have a speaker, for the length of a `with` block.
 
-    The caller's loop draws the frames and takes the events, and hands both to `publish`.
+    The caller's loop takes the head's events, and hands them to `publish`.
     """
 
-    def __init__(self, head: Head, guard: Guard, host: str, port: int, voice: str) -> None:
-        self._host, self.port = host, port
-        self._streams = Streams(head)
+    def __init__(self, jobs: Jobs, pictures: Pictures, guard: Guard, host: str, port: int) -> None:
+        self._head, self._host, self.port = jobs.head, host, port
+        self._clients = Clients()
         self._runner = web.AppRunner(
-            Routes(head, self._streams, voice).application(guard),
+            Routes(jobs, self._clients).application(guard, pictures),
             access_log=None,
             logger=_log,
             handler_cancellation=True,
@@ -66,11 +64,10 @@ class Service:
         host = f"[{self._host}]" if ":" in self._host else self._host
         return f"http://{host}:{self.port}/"
 
-    def publish(self, frame: Frame, events: Iterable[Event]) -> None:
-        """Pass on the newest frame and events. It never waits."""
-        self._streams.show(frame)
+    def publish(self, events: Iterable[Event]) -> None:
+        """Pass on events. It never waits."""
         for event in events:
-            self._loop.call_soon_threadsafe(self._streams.report, event)
+            self._loop.call_soon_threadsafe(self._clients.report, event)
 
     def run_beside(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something on the server's thread, until the server stops."""
@@ -95,8 +92,8 @@ class Service:
         self._thread.join()
         self._loop.close()
 
-    def _run(self, work: Coroutine[Any, Any, _Result]) -> _Result:
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+    def _run(self, work: Coroutine[Any, Any, None]) -> None:
+        asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     async def _listen(self) -> None:
         await self._runner.setup()
@@ -109,6 +106,7 @@ class Service:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._head.interrupt()
         await self._runner.cleanup()
 
     def _accept(self) -> asyncio.Protocol:
@@ -116,13 +114,8 @@ class Service:
         assert server is not None
         # The oldest gives way, so that idle clients cannot lock out one with something to say.
         if len(connections := server.connections) >= MAX_CONNECTIONS:
-            for connection in connections:
-                transport = connection.transport
-                if not (
-                    transport is None
-                    or transport.is_closing()
-                    or transport in self._streams.transports
-                ):
+            for transport in filter(None, (each.transport for each in connections)):
+                if not transport.is_closing() and transport not in self._clients.inboxes:
                     transport.abort()
                     break
         return server()

@@ -22,6 +22,11 @@ class Source(NamedTuple):
     text: str | Iterable[str] | None = None
     """Whole, or in pieces that are spoken as they come. For a recording, they are joined."""
     audio: Audio | None = None
+    pcm: Iterable[bytes | str] | None = None
+    """16-bit sound at `sample_rate` as it comes, with any more of its words in between."""
+    sample_rate: int = 0
+    speech: Iterable[Speech] | None = None
+    """Chunks that need no more work."""
     hints: Hints = Hints()
     voice: str | None = None
     rate: float | None = None
@@ -31,13 +36,31 @@ class Source(NamedTuple):
     cancelled: Callable[[], bool] = lambda: False
     """Asked now and then while a recording is listened to, so that another thread can stop it."""
 
+    @property
+    def is_arriving(self) -> bool:
+        """Whether it is spoken while its input still comes."""
+        has_pieces = not isinstance(self.text, str | None) and self.audio is None
+        return has_pieces or self.pcm is not None
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether it is known to have no sound."""
+        return isinstance(self.speech, list) and not any(chunk.audio for chunk in self.speech)
+
 
 def load(source: Source) -> Iterator[Speech]:
     """Give synthesised text a sentence at a time, and anything else whole.
 
     Bad input raises at the call. Speaking and listening, which take time, wait for the iterator.
     """
+    if source.speech is not None:
+        return iter(source.speech)
     text, language = source.text, source.hints.language and language_tag(source.hints.language)
+    if source.pcm is not None:
+        from talkhead.speech.listen.listener import Listener
+
+        words = None if text is None else _whole(text)
+        return Listener(source.sample_rate, text=words, language=language).stream(source.pcm)
     if source.transcript is not None:
         from talkhead.speech.readers.interpret import parse
 

@@ -1,5 +1,6 @@
 import json
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -217,3 +218,18 @@ def test_standard_input_is_said_before_it_ends(cli, need, monkeypatch, options, 
         monkeypatch.setattr(sys, "stdin", stdin)
         assert cli("say", *options, "--mute")[0] == 0
     assert not open_ends
+
+
+@pytest.mark.parametrize(
+    ("options", "start"),
+    [(["-", "--pcm", "8000"], b"\0\x10\0\xf0" * 8000), (["--text", "-"], b"Bob made pasta, a")],
+    ids=["sound", "text"],
+)
+def test_raw_frames_come_while_the_input_does(need, options, start):
+    need("espeak-ng")
+    command = [*SAY, *options, "--size", "16x20", "--out", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as say:
+        say.stdin.write(start)
+        assert select.select([say.stdout], [], [], 30)[0]
+        frames = len(say.communicate()[0]) / (16 * 20 * 3)
+    assert frames == 60 if "--pcm" in options else frames > 30

@@ -12,7 +12,7 @@ SCREEN = (800, 480)
 SAMPLE_RATE = 48_000
 # Only a hang should reach this. The guest's own clock counts its instructions, a nanosecond for
 # each, so a slow host neither trips its timeouts nor starves its sound card.
-PATIENCE = 1800
+READ_TIMEOUT = 1800
 _WAV_HEADER = 44
 _MACHINE = f"""
     -machine virt -cpu cortex-a53 -m 512 -icount shift=0 -nic none -display none -no-reboot
@@ -43,8 +43,8 @@ class Board:
             command += ["-chardev", f"socket,id={name},fd={number}"]
         with shell, control, monitor:
             self._qemu = subprocess.Popen(command, cwd=folder, pass_fds=list(ends.values()))
-            self._shell.settimeout(PATIENCE)
-            monitor.settimeout(PATIENCE)
+            self._shell.settimeout(READ_TIMEOUT)
+            monitor.settimeout(READ_TIMEOUT)
             self._monitor = monitor.makefile("rw")
 
     def __enter__(self):

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 import talkhead as th
 from talkhead.motion.timeline import LOOK_AHEAD
-from talkhead.playback.schedule import MAX_CHUNKS, PATIENCE, QueueFullError
+from talkhead.playback.schedule import MAX_CHUNKS, QueueFullError
+from talkhead.playback.utterance import OPEN_TIMEOUT
+from talkhead.speech.directions import Direction
 from talkhead.testing import FakeClock, FakeDisplay, FakeSpeaker
 
 FRAME = 1 / 30
@@ -175,7 +177,7 @@ def test_a_slow_reply_keeps_its_place(head, clock):
 
 def test_a_phrase_left_open_ends_with_time_or_an_interruption(head, clock):
     assert head.say(papa(), more=True).id == head.say(papa(), more=True).id
-    clock.advance(2 + PATIENCE + 0.1)
+    clock.advance(2 + OPEN_TIMEOUT + 0.1)
     assert not head.speaking
     assert head.say(papa(), more=True).id == 2
     head.interrupt()
@@ -269,3 +271,72 @@ def test_threads_may_say_and_interrupt_at_once(face, tone):
         events += head.events()
     endings = [e.utterance for e in events + head.events() if e.kind in ("end", "interrupted")]
     assert sorted(endings) == sorted(said) == list(range(1, 181))
+
+
+def test_an_utterance_names_its_state(head, clock):
+    first, second, third = head.say(papa()), head.say(papa()), head.say(papa())
+    third.stop()
+    clock.advance(0.5)
+    assert [each.state for each in (first, second, third)] == ["playing", "waiting", "cancelled"]
+    clock.advance(1)
+    head.interrupt()
+    assert (first.state, second.state) == ("ended", "cancelled")
+
+
+def test_properties_only_read(face, tone):
+    speaker, pulled = FakeSpeaker(8000), []
+    head = th.Head(face, speaker)
+    sound = th.Audio(lambda: (pulled.append(1) or np.zeros(8000) for _ in range(60)), 480_000, 8000)
+    reply = head.say(tone(1).replace(audio=sound))
+    speaker.advance(5)
+    speaker.card.plugged, before = False, len(pulled)
+    assert (head.speaking, head.state, head.caption, reply.state) == (True, "idle", None, "playing")
+    assert head.time + head.queued == head.time + reply.queued == pytest.approx(60, abs=0.3)
+    assert (len(pulled), speaker.problem) == (before, None)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 14)), max_size=3))
+def test_any_utterance_can_be_stopped_alone(face, tone, stops):
+    speaker, asked = FakeSpeaker(8000), []
+    head = th.Head(face, speaker, idle=False)
+    rest = head.pose()
+    said = [head.say([tone(0.3, 8000), tone(0.3, 8000, 0.3)]) for _ in range(4)]
+    for number, steps in [*stops, (None, 60)]:
+        for _ in range(steps):
+            speaker.advance(0.05)
+            asked.append((head.time, head.pose()))
+        if number is not None:
+            said[number].stop()
+    events = head.events()
+    ends = {event.utterance: event for event in events if event.kind in ("end", "interrupted")}
+    for each in said:
+        assert ends[each.id].kind == ("interrupted" if each.cancelled else "end")
+        assert each.cancelled or ends[each.id].duration == pytest.approx(0.6)
+    # A stop just before an utterance's start takes a few hundredths from the one before.
+    heard = np.square(speaker.played).sum() / 8000 / 0.125
+    assert heard == pytest.approx(sum(end.duration for end in ends.values()), abs=0.06)
+    last = max((end.time for end in ends.values() if end.duration), default=0)
+    assert all(pose == rest for time, pose in asked if time > last + 0.25)
+    for end in (end for end in ends.values() if end.kind == "end"):
+        assert all(pose != rest for time, pose in asked if end.time - 0.55 < time < end.time)
+
+
+def test_an_utterance_may_wait_with_its_interruption_until_it_has_something_to_say(face, clock):
+    head = th.Head(face, clock=clock, max_queued=1)
+    playing, urgent = head.say(papa()), head.begin(interrupt=True)
+    assert playing.state == "playing"
+    urgent.say(papa())
+    assert (playing.state, urgent.state) == ("cancelled", "playing")
+
+
+def test_a_mark_is_an_event_at_its_instant(head, clock):
+    marks = [Direction(0.6, "mark", "map"), Direction(0.7, "gesture", "nod")]
+    head.say([papa().replace(directions=marks), th.Speech((), directions=[Direction(0, "mark", "last")])])
+    clock.advance(2)
+    seen = [(event.kind, event.text, event.time) for event in head.events()][2:]
+    assert seen == [
+        ("mark", "map", 0.6),
+        ("word", "paa", 0.6),
+        ("mark", "last", 1),
+        ("end", "pa paa", 1),
+    ]

@@ -6,6 +6,7 @@ import pytest
 
 import talkhead as th
 from talkhead.cli import live
+from talkhead.speech.load import Source
 from talkhead.testing import FakeClock, FakeDisplay
 
 MUTE = Namespace(mute=True)
@@ -38,7 +39,7 @@ def test_ticks_neither_drift_nor_rush_after_a_stall(clock):
 
 def test_play_ends_with_the_mouth_at_rest(face, tone):
     display = FakeDisplay()
-    live.play(MUTE, [tone(0.2), tone(0.2)], face, display, 30, {"idle": 0})
+    live.play(MUTE, Source(speech=[tone(0.2), tone(0.2)]), face, display, 30, {"idle": 0})
     rest, *frames = display.frames
     assert any(frame.pose != rest.pose for frame in frames)
     assert np.array_equal(frames[-1].pixels, rest.pixels)
@@ -53,7 +54,7 @@ def test_closing_the_display_stops_an_endless_voice(face, tone):
             display.closed = len(made) > 2
             yield made[-1]
 
-    live.play(MUTE, voice(), face, display, 30, {})
+    live.play(MUTE, Source(speech=voice()), face, display, 30, {})
     assert len(made) < 10
 
 
@@ -64,5 +65,5 @@ def test_a_voices_error_is_raised_after_what_it_did_say(face, tone):
 
     display = FakeDisplay()
     with pytest.raises(th.SpeechError, match="hoarse"):
-        live.play(MUTE, voice(), face, display, 30, {})
+        live.play(MUTE, Source(speech=voice()), face, display, 30, {})
     assert display.frames[-1].time > 0.2

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import talkhead as th
 from talkhead.playback.sample_writer import AHEAD
-from talkhead.playback.speaker import PATIENCE
+from talkhead.playback.speaker import STALL_TIMEOUT
 from talkhead.speech.audio import Audio
 from talkhead.testing import FakeSpeaker
 
@@ -101,7 +101,7 @@ def test_the_face_waits_for_a_stalled_card_but_not_for_ever(head, speaker):
     speaker.card.stalled = True
     assert run(head, 2) == []
     assert head.time < 1.15
-    assert [event.kind for event in run(head, PATIENCE)] == ["sound_lost"]
+    assert [event.kind for event in run(head, STALL_TIMEOUT)] == ["sound_lost"]
     assert head.time > 2.5
     speaker.card.stalled = False
     assert [event.kind for event in run(head, 0.2)] == ["sound_restored"]

@@ -1,23 +1,30 @@
+import argparse
 import http.client
 import json
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+import warnings
+from contextlib import contextmanager, nullcontext
+from queue import SimpleQueue
+from unittest.mock import patch
 
 import pytest
+
+from talkhead.cli import serve
+from talkhead.errors import TalkheadWarning
+from talkhead.server.service import Service
+from talkhead.testing import FakeSpeaker
 
 
 class Client:
     """Talks to one `talkhead serve`."""
 
-    def __init__(self, process):
-        self.process = process
-        while "serving on" not in (line := process.stderr.readline()):
-            assert line, "the server did not start"
-        self.url = line.split()[-1]
+    def __init__(self, url, time_passing=nullcontext):
+        self.url, self.time_passing = url, time_passing
         self.port = int(self.url.rstrip("/").rpartition(":")[2])
 
     def open(self, method, path, body=None, **headers):
@@ -49,23 +56,98 @@ class Client:
     def events(self):
         with self.open("GET", "/events") as response:
             assert response.readline().startswith(b"retry")
-            yield (json.loads(line[5:]) for line in response if line.startswith(b"data:"))
+
+            def next_line():
+                with self.time_passing():
+                    return response.readline()
+
+            yield (json.loads(line[5:]) for line in iter(next_line, b"") if line[:5] == b"data:")
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 20
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
+        with self.time_passing():
+            while not condition():
+                assert time.monotonic() < deadline
+                time.sleep(0.005)
+
+
+class FakeTime:
+    """Runs the loop of `serve`. Its clock moves only while a test waits and no voice is at work."""
+
+    def __init__(self):
+        self.speaker, self.service = FakeSpeaker(8000), None
+        self.is_over, self._is_passing = False, False
+
+    @contextmanager
+    def passing(self):
+        before, self._is_passing = self._is_passing, True
+        try:
+            yield
+        finally:
+            self._is_passing = before
+
+    def ticks(self, fps):
+        loop, lock = self.service._loop, self.service._head._lock
+        loop.time = lambda: time.monotonic() + self.speaker.card.now()
+        while not self.is_over:
+            if self._is_passing and not self._is_a_voice_busy():
+                with lock:
+                    self.speaker.advance(1 / fps)
+                    lock.notify_all()
+                loop.call_soon_threadsafe(int)
+            yield
+            time.sleep(0.001)
+
+    def _is_a_voice_busy(self):
+        frames = sys._current_frames()
+        voices = [frames.get(each.ident) for each in threading.enumerate() if each.name == "voice"]
+        return any(each.f_code.co_name not in ("wait", "_take_pieces") for each in voices if each)
+
+
+@contextmanager
+def serving_here(*options):
+    """`talkhead serve` in this process, on a fake sound card."""
+    parser, fake, started = argparse.ArgumentParser(), FakeTime(), SimpleQueue()
+    serve.add_arguments(parser)
+
+    class NotedService(Service):
+        def __enter__(self):
+            fake.service = super().__enter__()
+            started.put(self.url)
+            return self
+
+    with (
+        warnings.catch_warnings(record=True, action="always", category=TalkheadWarning),
+        patch.dict(os.environ, TALKHEAD_TOKEN=""),
+        patch("talkhead.server.service.Service", NotedService),
+        patch("talkhead.cli.live.open_speaker", lambda *_, **__: fake.speaker),
+        patch("talkhead.cli.live.ticks", fake.ticks),
+    ):
+        args = parser.parse_args(["--port", "0", *map(str, options)])
+        loop = threading.Thread(target=serve.run, args=[args])
+        loop.start()
+        try:
+            client = Client(started.get(timeout=60), fake.passing)
+            client.speaker = fake.speaker
+            yield client
+        finally:
+            fake.is_over = True
+            loop.join()
 
 
 @contextmanager
 def serving(*options):
+    """`talkhead serve` in a process of its own, in real time."""
     sound = [] if "--sound-device" in options else ["--mute"]
     command = [sys.executable, "-m", "talkhead", "serve", "--port", "0", *sound, *options]
     environment = os.environ | {"TALKHEAD_TOKEN": ""}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield Client(process)
+            while "serving on" not in (line := process.stderr.readline()):
+                assert line, "the server did not start"
+            client = Client(line.split()[-1])
+            client.process = process
+            yield client
         finally:
             process.terminate()
         messages = process.communicate(timeout=10)[1].splitlines()
@@ -73,20 +155,14 @@ def serving(*options):
         assert process.returncode == 143
 
 
-@pytest.fixture(scope="session")
-def resident():
-    with serving("--size", "240x300", "--no-idle", "--allow-origin", "http://localhost:3000") as c:
-        yield c
+@pytest.fixture
+def server():
+    options = ["--size", "240x300", "--no-idle", "--allow-origin", "http://localhost:3000"]
+    with serving_here(*options) as client:
+        yield client
 
 
 @pytest.fixture
-def server(resident):
-    yield resident
-    resident.post("/interrupt")
-    resident.post("/expression", {"name": "neutral"})
-
-
-@pytest.fixture(scope="session")
 def locked():
-    with serving("--size", "48x60", "--token", "sesame") as client:
+    with serving_here("--size", "48x60", "--token", "sesame") as client:
         yield client

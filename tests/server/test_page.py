@@ -40,6 +40,19 @@ def browser(need):
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
+@pytest.fixture(scope="module")
+def resident():
+    """A browser plays sound by the real clock, so its server keeps that too."""
+    with serving(*SMALL) as client:
+        yield client
+
+
+@pytest.fixture
+def server(resident):
+    yield resident
+    resident.post("/interrupt")
+
+
 @pytest.fixture
 def page(browser):
     context, errors = browser.new_context(viewport={"width": 800, "height": 480}), []
@@ -90,8 +103,8 @@ def test_it_speaks_shows_captions_and_plays_the_sound(server, page):
 
 def test_the_slider_speaks_again_and_choices_outlast_a_reload(server, page):
     visit(page, server.url)
-    expect(page.locator("#voice :checked")).to_have_text("English (United States), espeak:en-us")
-    page.select_option("#voice", label="Portuguese (Brazil), espeak:pt-br")
+    expect(page.locator("#voice :checked")).to_have_text("English (America)")
+    page.select_option("#voice", label="Portuguese (Brazil)")
     page.uncheck("#hear")
     with page.expect_response("**/say") as reply:
         page.fill("#clear", "2")
@@ -108,8 +121,36 @@ def test_blank_text_stops_nothing(server, page):
     server.post("/say", {"text": LONG * 9})
     page.fill("#text", "   ")
     page.click("#say")
-    expect(page.locator("#refusal")).to_contain_text("no words")
+    expect(page.locator("#message")).to_contain_text("no words")
     assert server.status()["speaking"]
+
+
+def test_a_warning_is_shown_in_the_page_s_own_terms(server, page):
+    visit(page, server.url)
+    page.fill("#text", "Hello 你好 there")
+    page.click("#say")
+    expect(page.locator("#message.warning")).to_contain_text("choose the voice “Chinese”")
+    expect(page.locator("#message")).not_to_contain_text("--")
+
+
+def test_the_controls_suit_a_phone(server, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, server.url)
+    expect(page.locator("#voice option").nth(99)).to_be_attached()
+    assert not [name for name in page.locator("#voice option").all_inner_texts() if ":" in name]
+    assert page.locator("#clear").bounding_box()["height"] >= 44
+
+
+def test_an_outage_leaves_no_error_and_keeps_the_focus(page):
+    with serving(*SMALL) as server:
+        visit(page, server.url)
+    page.click("#say")
+    expect(page.locator("#message")).to_contain_text("does not answer")
+    page.focus("#states >> text=thinking")
+    with serving(*SMALL, "--port", str(server.port)):
+        expect(page.locator("#state")).to_have_text("Ready")
+        expect(page.locator("#message")).to_be_hidden()
+        expect(page.locator("#states >> text=thinking")).to_be_focused()
 
 
 def test_seven_windows_follow_one_another(server, page):
@@ -126,7 +167,7 @@ def test_seven_windows_follow_one_another(server, page):
 
 def test_a_kiosk_says_what_is_wrong_with_its_token(page):
     with serving(*SMALL, "--token", "se+same=") as server:
-        for query, message in ("", "needs its token"), ("&token=open", "token is wrong"):
+        for query, message in ("", "&token=TOKEN"), ("&token=open", "token is wrong"):
             page.goto(f"{server.url}?kiosk{query}")
             expect(page.locator("#problem")).to_contain_text(message)
             expect(page.locator("#problem")).to_be_in_viewport()
@@ -157,7 +198,7 @@ def test_a_kiosk_outlives_a_pause_and_a_restart(page):
     expect(page.locator("#problem")).to_be_visible()
     options = ("--size", "480x240", "--background", "transparent", "--port", str(server.port))
     with serving(*options) as server:
-        expect(page.locator("#face")).to_have_js_property("width", 480)
+        expect(page.locator("#stage")).to_have_css("background-color", re.compile("rgba"))
         alpha = screen(page)[..., 3]
         assert (alpha[0, 0], alpha[240, 400]) == (0, 255)
         assert hears(server, page)
@@ -173,26 +214,35 @@ def test_a_page_of_one_s_own_gets_its_sound_back(page):
         assert hears(server, page)
 
 
-@pytest.mark.parametrize("query", ["", "?kiosk"])
-def test_the_figure_stands_and_the_caption_fits_in_any_window(page, query):
+@pytest.mark.parametrize(
+    ("query", "zoom"), [("", "none"), ("?kiosk", "none"), ("?kiosk", "mouth")], ids=str
+)
+def test_the_picture_is_drawn_for_the_window_and_the_caption_fits(page, query, zoom):
     text = "See https://example.org/" + "timetables" * 9 + " incomprehensibilities" * 3
-    with serving("--no-idle", "--fps", "5", "--background", "#00ff00") as server:
+    options = ("--no-idle", "--fps", "5", "--background", "#00ff00", "--captions", "--zoom", zoom)
+    with serving(*options) as server:
         visit(page, server.url + query)
-        size = server.status()["size"]
-        mouth = np.array(Face.load(size=size, lazy=True).mouth_reach)
         server.post("/say", {"text": f"{text}. " * 40})
-        for width, height in (1080, 1920), (1920, 1080), (800, 480), (667, 375), (390, 844):
+        for width, height in (1080, 1920), (1920, 1080), (667, 375), (390, 844):
             page.set_viewport_size({"width": width, "height": height})
-            pixels = screen(page).astype(int)
+            fits = "face.width == stage.clientWidth && face.height == stage.clientHeight"
+            server.wait_for(lambda fits=fits: page.evaluate(f"{fits} && !caption.hidden"))
             stage, face, caption = page.evaluate("""[stage, face, caption].map((element) => {
                 const { left, top, right, bottom } = element.getBoundingClientRect();
                 return [left, top, right, bottom].map(Math.round); })""")
-            lips = mouth * (face[2] - face[0]) / size[0] + face[:2] * 2
-            assert (
-                0 <= stage[1] <= face[1] < lips[3] <= caption[1] < caption[3] <= stage[3] <= height
-            )
-            assert stage[0] <= caption[0] < caption[2] <= stage[2]
-            is_figure = np.abs(pixels[..., :3] - (0, 255, 0)).max(2) > 40
+            assert np.abs(np.subtract(stage, face)).max() <= 1
+            assert stage[0] <= caption[0] < caption[2] <= stage[2] and caption[3] <= stage[3]
+            is_figure = np.abs(screen(page)[..., :3].astype(int) - (0, 255, 0)).max(2) > 40
             assert is_figure[stage[3] - 2, (stage[0] + stage[2]) // 2], "no band below it"
-            if face[0] > stage[0] + 2:
-                assert not is_figure[stage[3] - 2, face[0] + 2], "no shoulder is cut"
+            if zoom == "none":
+                size = page.evaluate("[face.width, face.height]")
+                assert stage[1] + Face.load(size=size, lazy=True).mouth_reach.bottom <= caption[1]
+
+
+def test_further_windows_share_the_picture_that_is_nearest_in_shape(server, page):
+    shapes = []
+    for width, height in (200, 100), (100, 200), (150, 150), (120, 230):
+        window = page.context.new_page()
+        window.set_viewport_size({"width": width, "height": height})
+        shapes.append(visit(window, f"{server.url}?kiosk").evaluate("[face.width, face.height]"))
+    assert shapes == [[200, 100], [100, 200], [150, 150], [100, 200]]

@@ -1,6 +1,7 @@
 import asyncio
 import io
 import struct
+from math import inf
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,11 +19,19 @@ rects = st.builds(
 )
 
 
-async def fetched(feed, frame, seen):
-    waiting = asyncio.create_task(feed.newer_than(seen))
-    await asyncio.sleep(0)
-    feed.show(frame)
-    return await asyncio.wait_for(waiting, 20)
+def feed_of(pixels, changes):
+    """A feed whose next frame is dirty wherever `changes` then says."""
+
+    def draw():
+        frame = SimpleNamespace(pixels=pixels, dirty=tuple(changes))
+        changes.clear()
+        return frame
+
+    return PictureFeed(SimpleNamespace(size=WHOLE.size, mouth_reach=WHOLE), draw, inf)
+
+
+def jpeg_of(feed):
+    return asyncio.run(feed.after(0, as_patches=False))[1]
 
 
 def apply(canvas, message):
@@ -37,30 +46,26 @@ def apply(canvas, message):
 
 @given(st.lists(st.tuples(rects, st.sets(st.sampled_from([0, 1]))), min_size=1, max_size=8))
 def test_viewers_that_skip_frames_still_get_the_whole_picture(steps):
-    async def run():
-        feed, pixels = PictureFeed(WHOLE.size), np.zeros((150, 70, 3), np.uint8)
-        canvases, seen = [Image.new("RGB", WHOLE.size) for _ in range(2)], [0, 0]
-        for number, (rect, viewers) in enumerate(steps):
-            pixels[rect.slices] = 255 - 30 * number
-            feed.show(SimpleNamespace(dirty=(rect,)))  # It has no pixels to be read.
-            if viewers:
-                newest = await fetched(feed, SimpleNamespace(dirty=(), pixels=pixels), 0)
-            for viewer in viewers:
-                apply(canvases[viewer], feed.patches(seen[viewer]))
-                seen[viewer] = newest
-                assert np.array_equal(canvases[viewer], Image.open(io.BytesIO(feed.jpeg())))
-                assert np.abs(np.asarray(canvases[viewer], int) - pixels).max() < 30
-
-    asyncio.run(run())
+    pixels, changes = np.zeros((150, 70, 3), np.uint8), [WHOLE]
+    feed = feed_of(pixels, changes)
+    canvases, seen = [Image.new("RGB", WHOLE.size) for _ in range(2)], [0, 0]
+    for number, (rect, viewers) in enumerate(steps):
+        pixels[rect.slices] = 255 - 30 * number
+        changes.append(rect)
+        for viewer in viewers:
+            seen[viewer], patches = asyncio.run(feed.after(seen[viewer], as_patches=True))
+            apply(canvases[viewer], patches)
+            assert np.array_equal(canvases[viewer], Image.open(io.BytesIO(jpeg_of(feed))))
+            assert np.abs(np.asarray(canvases[viewer], int) - pixels).max() < 30
 
 
 def test_a_page_gets_transparency_and_a_jpeg_gets_white():
-    feed, pixels = PictureFeed(WHOLE.size), np.zeros((150, 70, 4), np.uint8)
+    pixels = np.zeros((150, 70, 4), np.uint8)
     pixels[80:] = (0, 0, 0, 255)
-    asyncio.run(fetched(feed, SimpleNamespace(dirty=(WHOLE,), pixels=pixels), 0))
+    feed = feed_of(pixels, [WHOLE])
     canvas = Image.new("RGBA", WHOLE.size, "red")
-    apply(canvas, feed.patches(0))
+    apply(canvas, asyncio.run(feed.after(0, as_patches=True))[1])
     assert np.array_equal(np.asarray(canvas)[..., 3], pixels[..., 3])
-    flat = Image.open(io.BytesIO(feed.jpeg()))
+    flat = Image.open(io.BytesIO(jpeg_of(feed)))
     assert (flat.getpixel((9, 9)), flat.getpixel((9, 140))) == ((255, 255, 255), (0, 0, 0))
-    assert feed.jpeg() is feed.jpeg()
+    assert jpeg_of(feed) is jpeg_of(feed)

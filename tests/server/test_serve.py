@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from talkhead.server.clients import MAX_STREAMS
 from talkhead.server.fields import MAX_BODY
-from talkhead.server.say_request import SAY_FIELDS
+from talkhead.server.jobs import MAX_UTTERANCES
+from talkhead.server.say import SAY_FIELDS
 from talkhead.server.service import MAX_CONNECTIONS
-from talkhead.server.streams import MAX_STREAMS
-from talkhead.server.voice_jobs import MAX_UTTERANCES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHORT = {"phones": [[0, 0.1, "M"], [0.1, 0.3, "AA"]]}
-LONG = {"phones": [[n / 5, (n + 1) / 5, ["M", "AA"][n % 2]] for n in range(40)]}
+LONG = {"phones": [[n / 5, (n + 1) / 5, ["M", "AA"][n % 2]] for n in range(45)]}
 
 
 def until_over(events, utterance):
@@ -71,7 +71,7 @@ def test_a_transcript_comes_with_its_audio_as_files_or_as_json(server):
     fields = {"transcript": lab.decode(), "audio": base64.b64encode(wav).decode()}
     with server.events() as events:
         _, reply = server.post("/say", fields | {"interrupt": True})
-        assert next(events)["kind"] in ("start", "interrupted")
+        assert "interrupted" in (event["kind"] for event in events)
         assert server.status()["queued"] > 1
         heard = server.post("/interrupt")[1]["interrupted"]
     assert heard["utterance"] == reply["utterance"]
@@ -109,7 +109,8 @@ def test_slow_clients_do_not_stall_the_picture(server):
             stack.enter_context(server.raw(unfinished))
         assert server.post("/say", LONG)[0] == 200
         stream = pictures(stack.enter_context(server.open("GET", "/face.mjpg")))
-        seen = [next(stream) for _ in range(40)]
+        with server.time_passing():
+            seen = [next(stream) for _ in range(12)]
         assert seen[0].size == (240, 300)
         assert len({picture.tobytes() for picture in seen}) > 5
         extra = [stack.enter_context(server.open("GET", "/events")) for _ in range(MAX_STREAMS)]
@@ -178,7 +179,8 @@ ANYTHING = st.recursive(
     st.dictionaries(st.sampled_from(SAY_FIELDS), ANYTHING, min_size=1, max_size=2),
 )
 def test_no_json_breaks_the_server(server, base, fields):
-    assert server.post("/say", base | fields)[0] in (200, 400)
+    with server.time_passing():
+        assert server.post("/say", base | fields)[0] in (200, 400)
 
 
 def test_no_field_names_a_file(server):
@@ -229,14 +231,16 @@ def test_a_token_guards_everything_but_the_page(locked):
     assert locked.post("/say?token=sesame", SHORT)[0] == 200
 
 
-def test_it_refuses_to_start_unsafely_or_on_a_busy_port(cli, server, monkeypatch):
+def test_it_refuses_to_start_unsafely_or_on_a_busy_port(cli, monkeypatch, request):
+    busy = socket.create_server(("127.0.0.1", 0))
+    request.addfinalizer(busy.close)
     monkeypatch.delenv("TALKHEAD_TOKEN", raising=False)
     for options, cause in (
         (("--host", "0.0.0.0"), "needs a token"),
         (("--host", ""), "needs a token"),
         (("--token", ""), "not empty"),
         (("--allow-origin", "*"), "not an origin"),
-        (("--port", server.port, "--size", "32x40"), "already in use"),
+        (("--port", busy.getsockname()[1], "--size", "32x40"), "already in use"),
     ):
         status, _, message = cli("serve", "--mute", *options)
         assert status == 2

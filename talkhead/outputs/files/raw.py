@@ -1,18 +1,51 @@
 """Raw RGB24 frames, or RGBA ones, on standard output."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from talkhead.errors import TalkheadError
+from talkhead.face.face import Face
 from talkhead.outputs.files.clip import Clip
 from talkhead.outputs.files.progress import Progress, counted
+from talkhead.render.frame import Frame
+from talkhead.speech.speech import Speech
 
 
 def write(clip: Clip, _path: Path, progress: Progress | None) -> None:
     """Write each frame's rows from the top, with no header or padding."""
+    _send(counted(clip.frames(), clip.length, progress))
+
+
+def write_while_arriving(
+    chunks: Iterable[Speech], face: Face, fps: float, options: dict[str, Any]
+) -> None:
+    """Write each frame as soon as no later chunk can change it. Frame n shows the time n / fps."""
+    from talkhead.motion.timeline import LOOK_AHEAD
+    from talkhead.playback.head import Head
+
+    now = 0.0
+
+    def frames_until(left: float) -> Iterator[Frame]:
+        nonlocal now
+        while head.queued > left:
+            yield head.frame(copy=False)
+            now += 1 / fps
+
+    head = Head(face, clock=lambda: now, fps=fps, **options)
+    with head.begin() as utterance:
+        for chunk in chunks:
+            utterance.say(chunk, more=True)
+            now = max(now, utterance.starts_at)
+            _send(frames_until(LOOK_AHEAD + 1 / fps))
+    _send(frames_until(1e-6))
+
+
+def _send(frames: Iterable[Frame]) -> None:
     stream = sys.stdout.buffer
     try:
-        for frame in counted(clip.frames(), clip.length, progress):
+        for frame in frames:
             rest = frame.pixels.data.cast("B")
             # Under `python -u` the stream is unbuffered, and may take only a part.
             while rest:

@@ -1,8 +1,8 @@
-// Requests to the server, and the one socket that brings all else (see page_socket.py).
+// Requests to the server, and the one socket that brings all else (see viewers.py).
 
 const RETRY_MS = 1000;
 const SILENCE_MS = 4000; // The server sends something every second.
-const NO_ANSWER = "The talkhead server does not answer.";
+export const NO_ANSWER = "The talkhead server does not answer.";
 
 function address(path) {
   const url = new URL(path, location.href);

@@ -1,6 +1,6 @@
 // The controls, and what each message from the server changes.
 
-import { Connection, ask } from "./connection.js";
+import { Connection, NO_ANSWER, ask } from "./connection.js";
 import { Sound } from "./sound.js";
 import { Stage } from "./stage.js";
 
@@ -11,15 +11,18 @@ const query = new URLSearchParams(location.search);
 const isKiosk = query.has("kiosk");
 const $ = (id) => document.getElementById(id);
 const sound = new Sound();
-const stage = new Stage($("stage"), $("face"), $("caption"), $("words"));
+const stage = new Stage($("stage"), $("face"), $("caption"), $("words"), orderSize);
 const connection = new Connection({ open, news, picture, sound: play, lost });
 let isConfigured = false;
 let picturesOnOrder = 0;
+let utterancePlaying = null;
 
 function open() {
   isConfigured = false;
+  utterancePlaying = null;
   picturesOnOrder = 0;
   $("problem").textContent = "";
+  if ($("message").textContent === NO_ANSWER) showMessage("");
 }
 
 function lost(problem) {
@@ -29,7 +32,7 @@ function lost(problem) {
   sound.hush();
 }
 
-function news({ status, caption, event }) {
+function news({ status, caption, event, layout }) {
   if (status && !isConfigured) configure(status);
   if (status) {
     showState(status.speaking ? "Speaking" : "Ready");
@@ -37,8 +40,28 @@ function news({ status, caption, event }) {
     press($("states"), status.state);
   }
   if (caption !== undefined) stage.showCaption(caption);
-  if (event?.kind === "error") $("refusal").textContent = event.text;
-  if (event?.kind === "interrupted") sound.hush();
+  if (layout) stage.reset(layout);
+  if (event) take(event);
+}
+
+function take({ kind, text, utterance }) {
+  if (kind === "error" || kind === "warning") showMessage(text, kind);
+  // One that is stopped while it waits must not cut into the one that is playing.
+  if (kind === "interrupted" && [null, utterance].includes(utterancePlaying)) sound.hush();
+  if (kind === "start") utterancePlaying = utterance;
+  else if (["end", "interrupted"].includes(kind) && utterance === utterancePlaying) utterancePlaying = null;
+}
+
+// Messages name the command line's options. Here a language is chosen with the voice.
+function showMessage(text, kind = "error") {
+  const inMenu = (_, tag) => `choose the voice “${nameOf(tag) ?? tag}”`;
+  const sentences = text.replace(/give --lang ([\w-]+)/g, inMenu).split(/(?<=\.) /);
+  $("message").textContent = sentences.filter((each, index) => !index || !/ --\w/.test(each)).join(" ");
+  $("message").className = kind;
+}
+
+function orderSize() {
+  connection.send(stage.size.join("x"));
 }
 
 async function picture(data) {
@@ -67,7 +90,7 @@ function orderSound() {
 // Runs for each connection, since the server may have been restarted with other options.
 function configure(status) {
   isConfigured = true;
-  stage.reset(status);
+  orderSize();
   orderPictures();
   const chosen = choices();
   $("clear").value = chosen.clear ?? status.clear;
@@ -92,6 +115,8 @@ function choices(changes) {
 }
 
 function offer(group, names, path) {
+  // New buttons would drop the keyboard's focus.
+  if (names.join() === Array.from(group.children, (button) => button.textContent).join()) return;
   const buttons = names.map((name) => {
     const onclick = () => order(path, { name });
     return Object.assign(document.createElement("button"), { type: "button", textContent: name, onclick });
@@ -104,20 +129,15 @@ function press(group, name) {
 }
 
 async function offerVoices(own, chosen) {
-  $("voice").replaceChildren(new Option(titleOf(own), ""));
-  const { voices = [] } = await ask("voices");
-  const others = voices.filter((voice) => voice !== own).map((voice) => new Option(titleOf(voice), voice));
-  others.sort((one, other) => one.text.localeCompare(other.text));
-  $("voice").replaceChildren($("voice").options[0], ...others);
-  $("voice").value = voices.includes(chosen) && chosen !== own ? chosen : "";
+  const { voices = [], names = {} } = await ask("voices");
+  const options = voices.filter((voice) => voice !== own).map((voice) => new Option(names[voice], voice));
+  options.sort((one, other) => one.text.localeCompare(other.text));
+  $("voice").replaceChildren(new Option(names[own] ?? own, ""), ...options);
+  $("voice").value = options.some(({ value }) => value === chosen) ? chosen : "";
 }
 
-// "espeak:pt-br" becomes "Portuguese (Brazil), espeak:pt-br".
-function titleOf(voice) {
-  const [, language, region] = voice.match(/:([a-z]{2,3})(?:[-_]([a-z]{2}))?(?![a-z])/i) ?? [];
-  const names = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard", fallback: "none" });
-  const name = language && names.of(region ? `${language}-${region}` : language);
-  return name ? `${name}, ${voice}` : voice;
+function nameOf(language) {
+  return new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(language);
 }
 
 function showState(state) {
@@ -129,7 +149,9 @@ function showClear() {
 }
 
 async function order(path, fields) {
-  $("refusal").textContent = (await ask(path, fields)).error ?? "";
+  showMessage(""); // Now, since a warning may come before the answer.
+  const { error } = await ask(path, fields);
+  if (error) showMessage(error);
 }
 
 $("controls").onsubmit = (submit) => {

@@ -1,29 +1,35 @@
-// The picture and its caption, fitted to a box of any shape.
+// The picture and its caption. The server draws the picture in the shape of this box.
 
 const PATCH_HEADER_BYTES = 12;
-const HEAD_WIDTH = 0.88; // The share of the framed width that holds the whole head.
-const LEAST_CHEST = 0.1; // The share of the picture's height that is kept below the mouth.
-const JPEG_NOISE = 8; // Levels by which a plain colour may vary.
-const SKY_COLOURS = 24; // Along the top of a scene, to carry it on upwards.
+const RESIZE_MS = 250; // A window that is being dragged asks for no new picture until it rests.
 const LINE = 1.3, BORDER = 0.2, MARGIN = 0.4; // In font sizes, as in page.css.
 
 export class Stage {
   #box; #canvas; #plate; #words;
   #layout = null;
-  #edges = null;
+  #shown = null;
   #caption = null;
   #drawing = Promise.resolve();
   #pageHeight = 0;
 
-  constructor(box, canvas, plate, words) {
+  constructor(box, canvas, plate, words, onresize) {
     [this.#box, this.#canvas, this.#plate, this.#words] = [box, canvas, plate, words];
-    new ResizeObserver(() => this.#fit()).observe(box);
+    let timer;
+    new ResizeObserver(() => {
+      this.#fit();
+      clearTimeout(timer);
+      timer = setTimeout(onresize, RESIZE_MS);
+    }).observe(box);
   }
 
-  // Expects a whole new picture, of `size`. `framed` and `mouth` are rectangles within it.
-  reset({ size, framed, mouth }) {
-    this.#layout = { size, framed, mouth };
-    this.#edges = null;
+  // In the screen's own pixels.
+  get size() {
+    return [this.#box.clientWidth, this.#box.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  }
+
+  // Expects a whole new picture, of `layout.size`. `layout.mouth` is a rectangle within it.
+  reset(layout) {
+    this.#layout = layout;
   }
 
   // Resolves once a message's patches are drawn, after all that came before.
@@ -51,7 +57,7 @@ export class Stage {
   }
 
   #paint(patches, layout) {
-    const isFirst = this.#edges === null && layout === this.#layout;
+    const isFirst = layout !== this.#shown;
     if (isFirst) [this.#canvas.width, this.#canvas.height] = layout.size;
     const context = this.#canvas.getContext("2d");
     for (const [left, top, picture, matte] of patches) {
@@ -66,31 +72,20 @@ export class Stage {
       picture.close();
     }
     if (isFirst) {
-      this.#edges = edgesOf(context);
+      const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
+      this.#box.style.background = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+      this.#shown = layout;
       this.#fit();
     }
   }
 
-  // The picture stands on the bottom edge, and its background carries on round it. Where that
-  // cannot be, as at a cut shoulder, the edge is pushed out of sight, or else meets black.
+  // A picture of another shape, as while the window is resized, stands on the bottom edge.
   #fit() {
-    if (this.#edges === null) return;
+    if (this.#shown === null) return;
     const { clientWidth: width, clientHeight: height } = this.#box;
-    const { size: [columns, rows], framed, mouth } = this.#layout;
-    const { colour, sky, isClear, plainTop, plainSides } = this.#edges;
-    const isWide = framed[2] - framed[0] < columns;
-    let scale = Math.min(height / rows, width / (isWide ? HEAD_WIDTH * (framed[2] - framed[0]) : columns));
-    let isCut = !plainTop && !isWide && rows * scale < height - 1;
-    if (!plainSides && columns * scale < width - 1) {
-      isCut = (height * columns) / width < Math.min(mouth[3] + LEAST_CHEST * rows, rows - 1);
-      if (!isCut) scale = width / columns;
-    }
-    const spare = width - columns * scale;
-    const centred = width / 2 - ((framed[0] + framed[2]) / 2) * scale;
-    const left = spare > 0 ? spare / 2 : Math.min(Math.max(centred, spare), 0);
-    const top = Math.max(height - rows * scale, 0);
-    const backdrop = plainTop ? colour : `linear-gradient(90deg, ${sky}) ${left}px 0 / ${columns * scale}px`;
-    this.#box.style.background = isClear ? "none" : isCut ? "#000" : backdrop;
+    const { size: [columns, rows], mouth } = this.#shown;
+    const scale = Math.min(height / rows, width / columns);
+    const [left, top] = [(width - columns * scale) / 2, height - rows * scale];
     setPixels(this.#canvas, { left, top, width: columns * scale, height: rows * scale });
     this.#placeCaption(width, height, top + mouth[1] * scale, top + mouth[3] * scale);
   }
@@ -124,24 +119,6 @@ function* patchesOf(data) {
     const files = lengths.filter(Boolean).map((length) => new Blob([data.slice(at, (at += length))]));
     yield Promise.all([left, top, ...files.map((file) => createImageBitmap(file))]);
   }
-}
-
-function edgesOf(context) {
-  const { width, height } = context.canvas;
-  const { data } = context.getImageData(0, 0, width, height);
-  const isLikeCorner = (pixel) =>
-    [0, 1, 2, 3].every((part) => Math.abs(data[4 * pixel + part] - data[part]) <= JPEG_NOISE);
-  const isPlain = (first, step, length) =>
-    Array.from({ length }, (_, index) => first + index * step).every(isLikeCorner);
-  const colourAt = (column) => `rgb(${data.slice(4 * column, 4 * column + 3)})`;
-  const step = (width - 1) / (SKY_COLOURS - 1);
-  return {
-    colour: colourAt(0),
-    sky: Array.from({ length: SKY_COLOURS }, (_, index) => colourAt(Math.round(index * step))),
-    isClear: data[3] === 0,
-    plainTop: isPlain(0, 1, width),
-    plainSides: isPlain(0, width, height) && isPlain(width - 1, width, height),
-  };
 }
 
 function setPixels(element, lengths) {

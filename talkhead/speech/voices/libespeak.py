@@ -97,6 +97,11 @@ class _Espeak:
         found = takewhile(bool, self._library.espeak_ListVoices(wanted))
         return [(voice[0].identifier.decode(), _languages(voice[0].languages)) for voice in found]
 
+    def names(self) -> dict[str, str]:
+        """Give each language's tag, with the name in English of its first voice."""
+        found = reversed([*takewhile(bool, self._library.espeak_ListVoices(None))])
+        return {next(iter(_languages(v[0].languages))): v[0].name.decode() for v in found}
+
     def synthesize(self, voice: str, text: str, words_a_minute: int, end_pause: bool) -> Any:
         """Give 16-bit sound, its rate, words as (seconds, place) and phones as (seconds, IPA)."""
         self._choose(voice)

@@ -1,23 +1,23 @@
-"""From the fields of `POST /say` to chunks of speech. No field ever names a file."""
+"""From the fields of `POST /say` to a source of speech. No field ever names a file."""
 
 from base64 import b64decode
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from talkhead.errors import SpeechError
+from talkhead.errors import SpeechError, check_range
 from talkhead.server.fields import Fields
-from talkhead.speech.audio import Audio
-from talkhead.speech.load import Source, load
+from talkhead.speech.audio import MIN_SAMPLE_RATE, Audio
+from talkhead.speech.load import Source
 from talkhead.speech.readers.rows import Hints
 from talkhead.speech.speech import Speech
-from talkhead.speech.text import clean_text
 
 MAX_AUDIO_SECONDS = 30 * 60
+MAX_PCM_RATE = 192_000
 _BASE64_STEP = 1 << 18
 
 _READING = ("format", "unit", "tier", "alphabet")
 _MANNER = ("lang", "clear", "lengthen", "motion", "visemes", "interrupt", "wait")
-SOUND_STREAM_FIELDS = ("text", *_MANNER)
+SOUND_STREAM_FIELDS = ("pcm", "text", *_MANNER)
 TEXT_STREAM_FIELDS = ("voice", "rate", *_MANNER)
 SAY_FIELDS = ("text", "transcript", "phones", "audio", *_READING, *TEXT_STREAM_FIELDS)
 
@@ -34,35 +34,31 @@ def style_of(fields: Fields) -> dict[str, Any]:
     return style
 
 
-def chunks_of(
-    fields: Fields,
-    own_voice: str,
-    cancelled: Callable[[], bool],
-    pieces: Iterator[str] | None = None,
-) -> Iterator[Speech]:
-    """Check a request. Its speech is made as the iterator steps.
-
-    `own_voice` is the server's, and `pieces` is a text that is still arriving.
-    """
+def source_of(fields: Fields, own: Source, pieces: Iterator[Any] | None) -> Source:
+    """What a request asks for. `own` holds the server's voice, and `pieces` is any stream."""
     if sum(name in fields for name in ("text", "transcript", "phones")) > 1:
         raise SpeechError("Give only one of text, transcript and phones.")
     text, language, audio = fields.text("text"), fields.text("lang"), _audio_of(fields)
-    if text is not None:
-        clean_text(text)
-    transcript, phones = fields.raw("transcript"), fields.raw("phones")
-    if not isinstance(transcript, bytes | str | None):
-        raise SpeechError("The field 'transcript' must hold the file's content.")
-    if phones is not None:
+    hints = Hints(*map(fields.text, _READING))._replace(language=language)
+    source = own._replace(text=text, audio=audio, hints=hints, rate=fields.number("rate", 1))
+    if "pcm" in fields:
+        rate = check_range(
+            "The sample rate", fields.number("pcm", 0), MIN_SAMPLE_RATE, MAX_PCM_RATE
+        )
+        return source._replace(pcm=pieces, sample_rate=round(rate))
+    if (phones := fields.raw("phones")) is not None:
         if not isinstance(phones, list):
             raise SpeechError("The field 'phones' must be a JSON list of [start, end, label].")
-        return iter([Speech.from_phones(phones, fields.text("alphabet"), audio, language=language)])
-    words = pieces or text
+        return Source(speech=[Speech.from_phones(phones, hints.alphabet, audio, language=language)])
+    words, transcript = pieces or text, fields.raw("transcript")
+    if not isinstance(transcript, bytes | str | None):
+        raise SpeechError("The field 'transcript' must hold the file's content.")
     if (words, transcript, audio) == (None, None, None):
         raise SpeechError('Give text, a transcript, phones or audio, as in {"text": "Hello"}.')
-    hints = Hints(*map(fields.text, _READING))._replace(language=language)
-    voice = fields.text("voice") or (None if language or words is None else own_voice)
-    source = Source(transcript, "transcript", words, audio, hints, voice, fields.number("rate", 1))
-    return load(source._replace(trusted=voice == own_voice, cancelled=cancelled))
+    voice = fields.text("voice") or (None if language or words is None else own.voice)
+    return source._replace(
+        transcript=transcript, text=words, voice=voice, trusted=voice == own.voice
+    )
 
 
 def _audio_of(fields: Fields) -> Audio | None:
