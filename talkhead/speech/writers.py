@@ -6,8 +6,7 @@ from pathlib import Path
 
 from talkhead.errors import SpeechError
 from talkhead.files import whole_file
-from talkhead.speech.alphabets.alphabet import load_alphabet
-from talkhead.speech.alphabets.pauses import common
+from talkhead.speech.alphabets.alphabet import common, load_alphabet
 from talkhead.speech.phones import SILENCE, UNKNOWN, Phone, Word, tile
 from talkhead.speech.readers.interpret import NOTE, interpret
 from talkhead.speech.readers.lines import is_number
