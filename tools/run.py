@@ -30,7 +30,8 @@ def install(extra: str) -> None:
     print(f"Installing talkhead[{extra}] into {HOME}. This takes a minute or more.", flush=True)
     if not PYTHON.with_stem("pip").exists():
         venv.create(HOME, with_pip=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    # The newest Numba may have no wheel for this computer, as on Intel Macs.
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
     subprocess.run([*pip, "--editable", f".[{extra}]"], cwd=ROOT, check=True)
     stamp.write_text(state)
 

@@ -14,7 +14,7 @@ from talkhead.assistants.follower import Follower
 from talkhead.errors import DeviceError, TalkheadWarning, printable
 
 _BLOCK_SECONDS = 0.02
-_RETRY_SECONDS = 2.0
+_CHECK_SECONDS = 1.0
 _MONITOR = ".monitor"
 _MOVED = b"Stream moved"
 
@@ -28,35 +28,41 @@ class Capture:
     def __init__(self, name: str, follower: Follower) -> None:
         self._name, self._follower = name, follower
         self._source = _find_source(name)
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="follow", daemon=True)
+        self._stopping, self._is_lost = threading.Event(), False
+        self._threads = [
+            threading.Thread(target=job, daemon=True) for job in (self._run, self._watch)
+        ]
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
 
     def _run(self) -> None:
-        while True:
-            self._record()
-            self._follower.close()
-            # A signal for the whole group may reach the recorder first.
-            if self._stopping.wait(_RETRY_SECONDS):
-                return
-            message = f"Lost the sink '{printable(self._name, 80)}'. Waiting for it to come back."
-            warnings.warn(message, TalkheadWarning, stacklevel=1)
-            while not self._is_back():
-                if self._stopping.wait(_RETRY_SECONDS):
-                    return
+        while not self._stopping.is_set():
+            if not self._is_lost:
+                self._record()
+                self._follower.close()
+                self._is_lost = True
+            self._stopping.wait(_CHECK_SECONDS / 4)
 
-    def _is_back(self) -> bool:
-        try:
-            return _find_source(self._name) == self._source
-        except DeviceError:
-            return False
+    def _watch(self) -> None:
+        """The sink may go. So may the loudspeaker, and then our own sound is moved to the sink."""
+        has_warned = False
+        while not self._stopping.wait(_CHECK_SECONDS):
+            try:
+                if self._is_lost or self._follower.is_open:
+                    self._source = _find_source(self._name)
+                    self._is_lost = has_warned = False
+            except DeviceError as error:
+                if not has_warned:
+                    warnings.warn(f"Not following for now. {error}", TalkheadWarning, stacklevel=1)
+                self._is_lost = has_warned = True
 
     def _record(self) -> None:
         rate = self._follower.sample_rate
@@ -72,7 +78,7 @@ class Capture:
             pipes.register(recorder.stdout, selectors.EVENT_READ)
             pipes.register(recorder.stderr, selectors.EVENT_READ)
             try:
-                while not self._stopping.is_set():
+                while not (self._stopping.is_set() or self._is_lost):
                     for ready, _ in pipes.select(timeout=0.2):
                         is_sound = ready.fileobj is recorder.stdout
                         piece = os.read(ready.fd, size - len(sound) if is_sound else 1 << 16)

@@ -12,6 +12,7 @@ from talkhead.extras import require
 from talkhead.outputs.displays.display import Display
 from talkhead.playback.head import Head
 from talkhead.playback.paired_head import PairedHead
+from talkhead.playback.sample_buffer import to_pcm
 from talkhead.playback.sound_stream import SoundStream
 
 require("pipecat", "pipecat", "A face for Pipecat")
@@ -23,6 +24,8 @@ _AHEAD = 30.0
 """Seconds of sound beyond which the voice is held back."""
 # A transport needs to be sent some silence to tell that the speech has stopped.
 _SILENCE_SENT = 1.0
+# It fills any wait with silence, and its resampler and chunks hold back up to 0.15 s.
+_SENT_AHEAD = 0.2
 _STATES = {
     frames.UserStartedSpeakingFrame: "listening",
     frames.UserStoppedSpeakingFrame: "thinking",
@@ -48,7 +51,7 @@ class FaceProcessor(FrameProcessor):  # type: ignore[misc]
         self._follower: Follower | None = None
         self._words = ""
         self._announces = self._is_speaking = False
-        self._spoke_at = -_SILENCE_SENT
+        self._sent, self._sends_until = 0, 0.0
         self._waiting: deque[tuple[float, frames.Frame]] = deque()
         self._task: asyncio.Task[None] | None = None
 
@@ -99,9 +102,12 @@ class FaceProcessor(FrameProcessor):  # type: ignore[misc]
 
     def _expect(self, frame: frames.AggregatedTextFrame) -> None:
         # Most voices announce a sentence before its sound, and repeat its words as they go.
-        is_repeat = isinstance(frame, frames.TTSTextFrame)
-        self._announces = self._announces or (frame.will_be_spoken and not is_repeat)
-        if not self._announces if is_repeat else frame.will_be_spoken:
+        if isinstance(frame, frames.TTSTextFrame):
+            is_new = not self._announces
+        else:
+            is_new = frame.will_be_spoken
+            self._announces |= is_new
+        if is_new:
             words = frame.text if frame.includes_inter_frame_spaces else f"{frame.text} "
             if self._stream is not None:
                 self._stream.expect(words)
@@ -129,6 +135,8 @@ class FaceProcessor(FrameProcessor):  # type: ignore[misc]
     def _interrupt(self) -> None:
         self._head.interrupt()
         self._stream, self._words = None, ""
+        # The transport drops what it was sent ahead.
+        self._sent, self._sends_until = 0, 0.0
         self._waiting = deque((0.0, kept) for _, kept in self._waiting if not kept.interruptible)
 
     async def _stop(self) -> None:
@@ -147,14 +155,26 @@ class FaceProcessor(FrameProcessor):  # type: ignore[misc]
             due = max(due + self._interval, clock() - 0.2)
             await asyncio.sleep(due - clock())
 
+    def _sound_ahead(self, head: PairedHead) -> bytes:
+        """What has not been sent of the next moments. The start of a speech goes in one burst."""
+        assert head.speaker is not None
+        head.pose()
+        now, rate = head.time, head.sample_rate
+        start, end = max(self._sent, round(now * rate)), round((now + _SENT_AHEAD) * rate)
+        samples = head.speaker.peek(start, max(end - start, 0))
+        if samples.any() or (self._is_speaking and now < self._sends_until):
+            self._sends_until = now + _SILENCE_SENT
+        is_sending = now < self._sends_until
+        self._sent, head.speaker.notice = (end, _SENT_AHEAD) if is_sending else (0, 0.0)
+        return to_pcm(samples) if is_sending else b""
+
     async def _show(self) -> None:
         head = self._head
         has_changed, self._is_speaking = head.speaking != self._is_speaking, head.speaking
         if isinstance(head, PairedHead):
-            frame, pcm = head.pair(copy=False)
-            self._spoke_at = frame.time if self._is_speaking else self._spoke_at
-            if frame.time < self._spoke_at + _SILENCE_SENT:
+            if pcm := self._sound_ahead(head):
                 await self.push_frame(frames.SpeechOutputAudioRawFrame(pcm, head.sample_rate, 1))
+            frame, _ = head.pair(copy=False)
             pixels = frame.pixels
             mode = "RGB" if pixels.shape[2] == 3 else "RGBA"
             await self.push_frame(

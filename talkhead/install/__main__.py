@@ -28,6 +28,11 @@ DESKTOP_FILES = {
     "desktop.service": Path("/etc/systemd/user/talkhead.service"),
     "talkhead.desktop": Path("/etc/xdg/autostart/talkhead.desktop"),
 }
+SINK_FILES = {
+    "pipewire.conf": Path("/etc/pipewire/pipewire.conf.d/talkhead.conf"),
+    "pulseaudio.pa": Path("/etc/pulse/default.pa.d/talkhead.pa"),
+}
+AS_ASSISTANT = Path("/etc/systemd/system/talkhead.service.d/assistant.conf")
 USER_HOME = Path("/var/lib/talkhead")
 # For undoing, one thing a line: the packages that were added, and what else was made.
 ADDED, MADE = HOME / "added-packages.txt", HOME / "made.txt"
@@ -41,9 +46,13 @@ PACKAGES_32_BIT = [
     *("libopenblas0", "libopenjp2-7", "libtiff6", "libxcb1", "libwebpmux3", "libwebpdemux2"),
     *("libfreetype6", "liblcms2-2", "libsndfile1"),
 ]
+# Never pipewire-alsa, which removes the desktop from older images of Pi OS.
+PACKAGES_SOUND_SERVER = ["libasound2-plugins", "pulseaudio-utils"]
 PACKAGES_SPI = ["python3-spidev", "?exact-name(python3-rpi-lgpio)"]
 # The first two only build kernels and faces. The others have no wheels, and come from apt.
 NOT_FROM_PIP = ("numba", "scipy", "spidev", "rpi-lgpio")
+ASSISTANT = {"sound-device": "pulse", "follow": "face", "assistant": "ws://localhost:6055"}
+ON_DESKTOP = ("fullscreen", "window")
 GROUPS = ("audio", "video", "spi", "gpio")
 
 
@@ -129,24 +138,26 @@ def requirements(extras: list[str]) -> list[str]:
     return [line for line in lines if not line.startswith(NOT_FROM_PIP)]
 
 
-def settings(display: str | None) -> tuple[str, str]:
+def settings(display: str | None, assistant: str | None) -> tuple[str, str]:
     """The display, and the text of the settings. Those that are there keep all else they say."""
-    text = _read(CONFIG)
-    line = re.search(r"^display: *[\"']?([^\s\"']*).*", text, re.MULTILINE)
-    if text and not display:
-        return line[1] if line else "", text
-    if not display:
-        has_desktop = _ask("systemctl", "is-active", "display-manager") == "active\n"
-        display = "fullscreen" if has_desktop else "fb"
+    text, chosen = _read(CONFIG), {}
     if not text:
-        text = _shipped("talkhead.yaml")
-        if display == "fullscreen":
-            text = text.replace("sound-device: auto\n", "")  # The desktop chooses.
-    text, count = re.subn(r"^display:.*", f"display: {display}", text, flags=re.MULTILINE)
-    return display, text if count else f"{text.rstrip()}\ndisplay: {display}\n"
+        has_desktop = _ask("systemctl", "is-active", "display-manager") == "active\n"
+        text, display = (
+            _shipped("talkhead.yaml"),
+            display or ("fullscreen" if has_desktop else "fb"),
+        )
+        # There the desktop chooses the card.
+        chosen = {"sound-device": "pulse"} if display in ON_DESKTOP else {}
+    chosen |= ({"display": display} if display else {}) | (ASSISTANT if assistant else {})
+    for name, value in chosen.items():
+        text, count = re.subn(f"^{name}:.*", f"{name}: {value}", text, flags=re.MULTILINE)
+        text = text if count else f"{text.rstrip()}\n{name}: {value}\n"
+    line = re.search(r"^display: *[\"']?([^\s\"']*)", text, re.MULTILINE)
+    return line[1] if line else "", text
 
 
-def install(changes: Changes, display: str | None) -> None:
+def install(changes: Changes, display: str | None, assistant: str | None) -> None:
     """Install or bring up to date the packages, talkhead, its settings and its service."""
     from_clone, is_32_bit = SOURCE.is_dir(), sys.maxsize < 2**32
     if from_clone and not (SOURCE / "pyproject.toml").exists():
@@ -159,14 +170,17 @@ def install(changes: Changes, display: str | None) -> None:
     has_environment = _was_made("environment") or (HOME / "pyvenv.cfg").exists()
     if not has_environment and any(os.path.lexists(HOME / name) for name in ENVIRONMENT):
         raise ValueError(f"{HOME} holds something else. Move it away first.")
-    display, config = settings(display)
-    has_panel, on_desktop = display.startswith("spi"), display in ("fullscreen", "window")
+    if assistant is not None and _ask("id", "-u", "--", assistant).strip() in ("", "0"):
+        raise ValueError("--assistant takes the user who runs the assistant, who is not root.")
+    display, config = settings(display, assistant)
+    has_panel, on_desktop = display.startswith("spi"), display in ON_DESKTOP
 
     packages = PACKAGES + ["gcc"] * from_clone + PACKAGES_32_BIT * is_32_bit
+    packages += PACKAGES_SPI * has_panel + PACKAGES_SOUND_SERVER * bool(on_desktop or assistant)
     chosen_before = set(_ask("apt-mark", "showmanual").split())
     changes.run("apt-get", "update", "-qq")
     apt = ["apt-get", "install", "-qq", "--no-install-recommends", "-oDPkg::Lock::Timeout=300"]
-    changes.run(*apt, *packages, *PACKAGES_SPI * has_panel)
+    changes.run(*apt, *packages)
     changes.note(ADDED, *set(_ask("apt-mark", "showmanual").split()) - chosen_before)
 
     if not has_environment:
@@ -190,6 +204,8 @@ def install(changes: Changes, display: str | None) -> None:
         changes.write(CONFIG, config)
     if has_panel and shutil.which("raspi-config"):
         changes.run("raspi-config", "nonint", "do_spi", "0")
+    if assistant is not None:
+        _join_assistant(changes, assistant)
     if on_desktop:
         _remove_service(changes)
         for name, path in DESKTOP_FILES.items():
@@ -199,7 +215,21 @@ def install(changes: Changes, display: str | None) -> None:
         _add_service(changes)
     if not changes.dry_run:
         start = "starts at the next login" if on_desktop else "is starting"
+        start = "starts at the next boot" if assistant else start
         print(f"The face {start}. Its settings are in {CONFIG}. If it fails, run: talkhead doctor")
+
+
+def _groups() -> list[str]:
+    # Only Raspberry Pi OS has them all, and systemd refuses a unit that names a missing one.
+    return [group for group in GROUPS if _ask("getent", "group", group)]
+
+
+def _join_assistant(changes: Changes, user: str) -> None:
+    for name, path in SINK_FILES.items():
+        changes.place(path, _shipped(name))
+    details = {"user": user, "uid": _ask("id", "-u", user).strip(), "groups": " ".join(_groups())}
+    changes.place(AS_ASSISTANT, _shipped("assistant.conf").format(**details))
+    changes.run("loginctl", "enable-linger", user)
 
 
 def _add_service(changes: Changes) -> None:
@@ -207,9 +237,7 @@ def _add_service(changes: Changes) -> None:
         changes.note(MADE, "user")
         home = ["--create-home", "--skel=/dev/null", f"--home-dir={USER_HOME}"]
         changes.run("useradd", "--system", *home, "--shell=/usr/sbin/nologin", "talkhead")
-    # Only Raspberry Pi OS has them all, and systemd refuses a unit that names a missing one.
-    groups = [group for group in GROUPS if _ask("getent", "group", group)]
-    changes.run("usermod", "--append", "--groups", ",".join(groups), "talkhead")
+    changes.run("usermod", "--append", "--groups", ",".join(_groups()), "talkhead")
     changes.place(UNIT, _shipped("talkhead.service"))
     changes.run("systemctl", "enable", "talkhead")
     # This comes last, since it ends any login on the first console.
@@ -230,7 +258,7 @@ def undo(changes: Changes) -> None:
         print("The installer has not been run here, so there is nothing to undo.")
         return
     _remove_service(changes)
-    changes.take_back(*DESKTOP_FILES.values(), CONFIG)
+    changes.take_back(*DESKTOP_FILES.values(), *SINK_FILES.values(), AS_ASSISTANT, CONFIG)
     if _was_made("user") and _ask("getent", "passwd", "talkhead"):
         changes.run("userdel", "talkhead")
     if added := _read(ADDED).split():
@@ -242,7 +270,7 @@ def undo(changes: Changes) -> None:
     if _was_made("environment"):
         changes.remove(*(HOME / name for name in ENVIRONMENT))
     changes.remove(ADDED, MADE)
-    for folder in filter(Path.exists, (HOME, USER_HOME)):
+    for folder in filter(Path.exists, (HOME, USER_HOME, AS_ASSISTANT.parent)):
         changes.run("rmdir", "--ignore-fail-on-non-empty", folder)
         if folder.exists() and not changes.dry_run:
             print(f"{folder} stays, since it holds files that this installer did not make.")
@@ -254,6 +282,7 @@ def main() -> int:
         "install", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--display", help="fb, fullscreen or spi:DRIVER... (default: what suits)")
+    parser.add_argument("--assistant", metavar="USER", help="who runs linux-voice-assistant")
     parser.add_argument("--dry-run", action="store_true", help="only print what would be done")
     parser.add_argument("--undo", action="store_true", help="remove talkhead and its service")
     args = parser.parse_args()
@@ -269,7 +298,7 @@ def main() -> int:
         if args.undo:
             undo(Changes(args.dry_run))
         else:
-            install(Changes(args.dry_run), args.display)
+            install(Changes(args.dry_run), args.display, args.assistant)
     except subprocess.CalledProcessError:
         print("talkhead: that step failed. Mend its cause, and run this again.", file=sys.stderr)
         return 2

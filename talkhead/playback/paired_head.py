@@ -7,6 +7,7 @@ import numpy as np
 from talkhead.face.face import Face
 from talkhead.playback.audio_device import Fill
 from talkhead.playback.head import Head
+from talkhead.playback.sample_buffer import to_pcm
 from talkhead.playback.speaker import Speaker
 from talkhead.render.frame import Frame
 from talkhead.speech.audio import Samples, check_sample_rate
@@ -27,7 +28,7 @@ class PairedHead(Head):
         frame = self.frame(copy=copy)
         self._pairs += 1
         samples = self._device.pull(round(self._pairs * self.sample_rate / self.fps))
-        return frame, np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes()
+        return frame, to_pcm(samples)
 
 
 class _PulledDevice:

@@ -13,6 +13,7 @@ from pathlib import Path
 from aiohttp import web
 
 from talkhead.playback.head import Head
+from talkhead.playback.sample_buffer import to_pcm
 from talkhead.server.clients import Clients, Json, Socket, promptly
 from talkhead.server.guard import PAGE_PATHS
 from talkhead.server.picture_feed import Pictures
@@ -159,11 +160,11 @@ class Viewers:
                     heard, rate = self._head.time + speaker.offset, speaker.sample_rate
                     start = max(sent, round(heard * rate))
                     end = max(start, round((heard + _SOUND_AHEAD) * rate))
-                    pcm = (speaker.peek(start, end - start).clip(-1, 1) * 32767).astype("<i2")
+                    samples = speaker.peek(start, end - start)
                     # The first goes even if silent, since a browser is slow to start its sound.
-                    if not sent or pcm.any():
+                    if not sent or samples.any():
                         header = struct.pack("<dfI", start, start / rate - heard, rate)
-                        await socket.send(kind + header + pcm.tobytes())
+                        await socket.send(kind + header + to_pcm(samples))
                     sent = end
                     await asyncio.sleep(_SOUND_STEP)
             finally:

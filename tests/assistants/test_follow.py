@@ -1,7 +1,9 @@
 import asyncio
+import shlex
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
 
 import numpy as np
@@ -11,6 +13,8 @@ from aiohttp import web
 import talkhead as th
 from bench.live.pulse import DEVICE, RATE, Monitor
 from talkhead.speech.example import EXAMPLE
+from tests.assistants.conftest import recipe
+from tests.server.conftest import serving
 
 HELLO = EXAMPLE.with_suffix(".wav")
 
@@ -35,8 +39,25 @@ def recorders():
     return subprocess.check_output(["pactl", "list", "short", "source-outputs"]).count(b"\n")
 
 
-def test_followed_sound_is_played_on(sinks, serve):
-    with serve("--size", "48x60", "--follow", "face", "--sound-device", DEVICE) as server:
+def unload(sink):
+    modules = subprocess.check_output(["pactl", "list", "short", "modules"], text=True)
+    (module,) = (line.split()[0] for line in modules.splitlines() if f"={sink}" in line)
+    subprocess.run(["pactl", "unload-module", module], check=True)
+
+
+def test_with_the_loudspeaker_gone_our_own_sound_is_not_followed(sinks):
+    with serving("--size", "48x60", "--follow", "face", "--sound-device", DEVICE) as server:
+        server.wait_for(recorders)
+        unload("card")
+        paplay(HELLO)
+        server.wait_for(lambda: not recorders() and not server.status()["speaking"])
+        load = ["pactl", "load-module", "module-null-sink", "sink_name=card"]
+        subprocess.run(load, check=True, capture_output=True)
+        server.wait_for(recorders)
+
+
+def test_followed_sound_is_played_on(sinks):
+    with serving("--size", "48x60", "--follow", "face", "--sound-device", DEVICE) as server:
         server.wait_for(recorders)
         with Monitor(sinks) as card, server.events() as events:
             assert not server.status()["speaking"]
@@ -47,12 +68,10 @@ def test_followed_sound_is_played_on(sinks, serve):
     assert np.square(card.samples()).sum() == pytest.approx(energy, rel=0.2)
 
 
-def test_a_sink_that_goes_is_not_swapped_for_another_and_is_found_again(sinks, serve):
-    with serve("--size", "48x60", "--follow", "face.monitor") as server:
+def test_a_sink_that_goes_is_not_swapped_for_another_and_is_found_again(sinks):
+    with serving("--size", "48x60", "--follow", "face.monitor") as server:
         server.wait_for(recorders)
-        modules = subprocess.check_output(["pactl", "list", "short", "modules"], text=True)
-        (module,) = (line.split()[0] for line in modules.splitlines() if "=face" in line)
-        subprocess.run(["pactl", "unload-module", module], check=True)
+        unload("face")
         server.wait_for(lambda: not recorders())
         sinks.kill()
         sinks.start()
@@ -79,10 +98,14 @@ def test_what_cannot_be_followed_is_refused(sinks, options, cause):
 
 
 class FakeAssistant:
-    """linux-voice-assistant's peripheral API, as its docs/peripheral_api.md describes it."""
+    """linux-voice-assistant 1.1.15's peripheral API, with its timing."""
+
+    BUFFER = 0.8
+    """It says that a sound is over when no more than this is left of it."""
 
     def __init__(self):
         self.clients, self._loop = [], asyncio.new_event_loop()
+        self.snapshot = {"muted": False, "ha_connected": True, "last_tts_text": "An old reply."}
         app = web.Application()
         app.router.add_get("/", self._greet)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
@@ -95,7 +118,17 @@ class FakeAssistant:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(30)
 
     def emit(self, event, **data):
-        self.run(self.clients[-1].send_json({"event": event} | ({"data": data} if data else {})))
+        message = {"event": event} | ({"data": data} if data else {})
+        for client in [client for client in self.clients if not client.closed]:
+            self.run(client.send_json(message))
+
+    def play(self, path, *events):
+        """Play a sound, and emit the events of its end. Give the player, which may be stopped."""
+        player = subprocess.Popen(["paplay", "--device=face", "--latency-msec=200", path])
+        time.sleep(max(th.Audio.read(path).duration - self.BUFFER, 0) if events else 0)
+        for event in events:
+            self.emit(event)
+        return player
 
     def close(self):
         self.run(self._runner.cleanup())
@@ -104,40 +137,56 @@ class FakeAssistant:
     async def _greet(self, request):
         client = web.WebSocketResponse()
         await client.prepare(request)
-        snapshot = {"muted": False, "ha_connected": True, "last_tts_text": "An old reply."}
-        await client.send_json({"event": "snapshot", "data": snapshot})
+        await client.send_json({"event": "snapshot", "data": self.snapshot})
         self.clients.append(client)
         async for _ in client:
             pass
         return client
 
 
-def test_the_face_wakes_listens_thinks_and_speaks_with_words(sinks, serve, need, tmp_path):
+def test_the_recipe_for_home_assistant(sinks, need, tmp_path):
     need("espeak-ng")
-    reply = th.Speech.from_text("The lamp is on.")
-    th.save(th.Animation(reply, th.Face.load(size=(32, 40), lazy=True)), tmp_path / "a.wav")
-    options = ["--size", "48x60", "--follow", "face", "--assistant"]
-    with closing(FakeAssistant()) as assistant, serve(*options, assistant.url) as server:
+    reply, face = tmp_path / "a.wav", th.Face.load(size=(32, 40), lazy=True)
+    th.save(th.Animation(th.Speech.from_text("Done.", rate=1.5), face), reply)
+    unload("face")
+    make_sink, command = recipe("--follow face").replace("\\\n", "").splitlines()
+    subprocess.run(make_sink, shell=True, check=True, capture_output=True)
+    options = shlex.split(command.replace("--display fb", "--size 48x60"))[2:-1]
+    with closing(FakeAssistant()) as assistant, serving(*options, assistant.url) as server:
 
-        def shows(state, event, **data):
-            assistant.emit(event, **data)
+        def shows(state, event=None, **data):
+            if event is not None:
+                assistant.emit(event, **data)
             server.wait_for(lambda: server.status()["state"] == state)
+
+        def heard(*endings):
+            with server.events() as events, assistant.play(reply, *endings):
+                return first(events, "end")["text"]
 
         server.wait_for(lambda: assistant.clients and recorders())
         for rubbish in ("{", "[]", '{"event": []}', '{"event": "tts_text", "data": 3}'):
             assistant.run(assistant.clients[0].send_str(rubbish))
-        shows("asleep", "muted", muted=True)
-        shows("idle", "muted", muted=False)
-        shows("listening", "wake_word_detected", wake_word_id="Hey Jarvis")
+        shows("listening", "wake_word_detected")
         shows("thinking", "thinking")
-        assistant.emit("tts_text", text="The lamp is on.")
+        assert (heard(), server.status()["state"]) == ("", "thinking"), "a chime ends no thought"
+        assistant.emit("tts_text", text="Done.")
         shows("idle", "tts_speaking")
-        with server.events() as events:
-            paplay(tmp_path / "a.wav")
-            assistant.emit("tts_finished")
-            assert first(events, "end")["text"] == "The lamp is on."
+        assert heard("tts_finished", "idle") == "Done."
+
+        shows("asleep", "muted", muted=True)
+        assistant.emit("tts_speaking")
+        with assistant.play(HELLO) as announcement:
+            shows("idle")
+            announcement.kill()  # The user says "Stop".
+        assistant.emit("tts_finished")
+        server.wait_for(lambda: not server.status()["speaking"])
+        shows("asleep")
+        shows("idle", "muted", muted=False)
+
+        assistant.emit("disconnected")  # Another client leaves, and Home Assistant stays.
         shows("thinking", "thinking")
         assistant.run(assistant.clients[0].close())
-        server.wait_for(lambda: len(assistant.clients) == 2)
-        assert server.status()["state"] == "idle"
-        shows("listening", "listening")
+        shows("idle")
+        server.wait_for(lambda: len(assistant.clients) == 3)
+        assistant.snapshot["ha_connected"] = False
+        shows("asleep", "disconnected")

@@ -1,10 +1,12 @@
 """A whole ARM system, from a fresh Debian to a face that speaks at boot. Run with `-m install`.
 
-The 64-bit tests share one disk, and run in order. Add `-s` to watch the board's shell.
+Each disk is made once, and the boards run side by side. Add `-s` to watch their shells.
 """
 
+import os
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -30,11 +32,17 @@ SECONDS = 40
 """How long the face may take, by the board's own clock."""
 
 
-def make_disk(folder, wheel, architecture, packages, *downloads):
+SOUND_SERVER = ["pipewire-pulse", "wireplumber", "dbus-user-session"]
+"""What linux-voice-assistant's guide has its users install."""
+
+
+def make_disk(folder, kernel, wheel, architecture, packages, *downloads):
     """A fresh system with a 64-bit kernel, where apt and pip find only what is named here."""
-    archive, root = debian.Archive(folder / "apt", architecture), folder / "root"
-    debian.make_system(archive, root, packages)
-    debian.add_kernel(debian.Archive(folder / "kernel-apt", "arm64"), root, folder)
+    root = folder / "root"
+    debian.make_system(debian.Archive(folder / "apt", architecture), root, packages)
+    debian.output("cp", "-a", kernel / "root/lib/modules", root / "usr/lib")
+    for name in ("vmlinuz", "initrd"):
+        shutil.copy(kernel / name, folder)
     download = ["download", "-q", "--only-binary=:all:", "--python-version=3.13"]
     for wanted in downloads:
         debian.output(sys.executable, "-m", "pip", *download, "-d", root / "srv/wheels", *wanted)
@@ -44,20 +52,25 @@ def make_disk(folder, wheel, architecture, packages, *downloads):
     shutil.rmtree(root)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _tools(need):
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory, arm_wheel, need):
+    """Start every trial, and give their futures. Those on 64 bits copy one installed disk."""
     for tool in TOOLS:
         need(tool)
+    top = tmp_path_factory.mktemp("boards")
+    kernel = top / "kernel"
+    debian.add_kernel(debian.Archive(kernel / "apt", "arm64"), kernel / "root", kernel)
 
+    def on_a_copy(trial):
+        installed.result()
+        debian.output("cp", "-a", "--sparse=always", top / "arm64", top / trial.__name__)
+        trial(top / trial.__name__)
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory, arm_wheel):
-    folder = tmp_path_factory.mktemp("board")
-    platforms = [f"--platform=manylinux{level}_aarch64" for level in ("_2_28", "2014")]
-    libraries = installer.requirements(["server"])
-    make_disk(folder, arm_wheel("aarch64"), "arm64", installer.PACKAGES, platforms + libraries)
-    yield folder
-    (folder / "disk").unlink()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        installed = pool.submit(install_on_64_bits, top / "arm64", kernel, arm_wheel("aarch64"))
+        futures = {on_32_bits: pool.submit(on_32_bits, top / "armhf", kernel, arm_wheel("armv7l"))}
+        yield futures | {trial: pool.submit(on_a_copy, trial) for trial in ON_64_BITS}
+    shutil.rmtree(top)
 
 
 @cache
@@ -114,9 +127,13 @@ def is_active(board, unit):
     return board.run(f"systemctl is-active {unit}", check=False) == "active"
 
 
-@pytest.fixture(scope="module")
-def installed(folder):
-    """The folder of a board on which the one command has been tried, run, and run again."""
+def install_on_64_bits(folder, kernel, wheel):
+    """The one command is tried, run, and run again."""
+    platforms = [f"--platform=manylinux{level}_aarch64" for level in ("_2_28", "2014")]
+    packages = installer.PACKAGES + installer.PACKAGES_SOUND_SERVER + SOUND_SERVER
+    make_disk(
+        folder, kernel, wheel, "arm64", packages, platforms + installer.requirements(["server"])
+    )
     with Board(folder, "start=/first-boot") as board:
         assert is_active(board, "getty@tty1") and not shows_the_face(board)
         board.run(f"({LISTING}) >/srv/before 2>/dev/null")
@@ -131,10 +148,9 @@ def installed(folder):
         board.run(INSTALL)
         board.run("grep Mine /etc/talkhead.yaml && sed -i /Mine/d /etc/talkhead.yaml")
         board.power_off()
-    return folder
 
 
-def test_it_speaks_at_boot_and_outlasts_the_console_and_a_kill(installed):
+def at_boot_over_the_console_and_after_a_kill(installed):
     with Board(installed) as board:
         greets(board)
         assert not is_active(board, "getty@tty1")
@@ -156,7 +172,7 @@ def test_it_speaks_at_boot_and_outlasts_the_console_and_a_kill(installed):
         board.power_off()
 
 
-def test_it_speaks_with_a_read_only_root_and_can_be_undone(installed):
+def with_a_read_only_root_and_then_undone(installed):
     with Board(installed, "disk=ro") as board:
         assert board.run("findmnt -no OPTIONS /").startswith("ro,")
         greets(board)
@@ -173,17 +189,41 @@ def test_it_speaks_with_a_read_only_root_and_can_be_undone(installed):
         assert not shows_the_face(board)
 
 
-def test_a_32_bit_system_installs_and_speaks(tmp_path, arm_wheel):
+def with_an_assistant_s_pipewire(installed):
+    """The recipe for Home Assistant, with paplay in the assistant's part."""
+    with Board(installed) as board:
+        board.run(f"useradd -m -G audio pi && apt-get install -qq {' '.join(SOUND_SERVER)}")
+        board.run(f"{INSTALL} --assistant pi")
+        board.power_off()
+    with Board(installed) as board:
+        greets(board)
+        sound = f"$(find /opt/talkhead -name {EXAMPLE.stem}.wav)"
+        board.run(f"runuser -u pi -- env XDG_RUNTIME_DIR=/run/user/1000 paplay -d face {sound}")
+        eventually(board, has_played, th.Speech.read(EXAMPLE).audio)
+
+
+def on_32_bits(folder, kernel, wheel):
     """As Pi OS runs on a Pi 4: 32-bit programs on a 64-bit kernel."""
     platforms = [f"--platform=manylinux{level}_armv7l" for level in ("_2_31", "2014")]
     server = [*platforms, "aiohttp", "tqdm", "typing-extensions"]
     sound = [*platforms, "--no-deps", "sounddevice", "soundfile"]
     packages = installer.PACKAGES + installer.PACKAGES_32_BIT
-    make_disk(tmp_path, arm_wheel("armv7l"), "armhf", packages, server, sound)
-    with Board(tmp_path, "start=/first-boot") as board:
+    make_disk(folder, kernel, wheel, "armhf", packages, server, sound)
+    with Board(folder, "start=/first-boot") as board:
         board.run(INSTALL)
         board.run("/opt/talkhead/bin/python -c 'import talkhead.server.service'")
         greets(board)
         speaks_the_example(board)
         assert "neon" in board.run("talkhead doctor", check=False)
-    (tmp_path / "disk").unlink()
+
+
+ON_64_BITS = [
+    with_an_assistant_s_pipewire,
+    at_boot_over_the_console_and_after_a_kill,
+    with_a_read_only_root_and_then_undone,
+]
+
+
+@pytest.mark.parametrize("trial", [*ON_64_BITS, on_32_bits], ids=lambda trial: trial.__name__)
+def test_a_board_speaks(trials, trial):
+    trials[trial].result()

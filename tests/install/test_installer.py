@@ -33,10 +33,11 @@ def system(tmp_path, monkeypatch, capsys):
             installer.USER_HOME.mkdir(parents=True, exist_ok=True)
             state.answers["getent passwd talkhead"] = f"talkhead:x:9:9::{installer.USER_HOME}:"
 
-    for name in ("HOME", "CONFIG", "COMMAND", "UNIT", "ADDED", "MADE", "USER_HOME"):
+    for name in ("HOME", "CONFIG", "COMMAND", "UNIT", "ADDED", "MADE", "USER_HOME", "AS_ASSISTANT"):
         monkeypatch.setattr(installer, name, inside(getattr(installer, name)))
-    files = {name: inside(path) for name, path in installer.DESKTOP_FILES.items()}
-    monkeypatch.setattr(installer, "DESKTOP_FILES", files)
+    for files in (installer.DESKTOP_FILES, installer.SINK_FILES):
+        for name, path in files.items():
+            monkeypatch.setitem(files, name, inside(path))
     monkeypatch.setattr(installer, "_ask", lambda *words: state.answers.get(" ".join(words), ""))
     monkeypatch.setattr(subprocess, "run", carry_out)
     monkeypatch.setattr("shutil.which", lambda name: name)
@@ -80,11 +81,23 @@ def test_a_panel_brings_its_libraries_and_stays_chosen(system):
 
 def test_a_desktop_gets_a_unit_of_the_users_own(system):
     system.answers["systemctl is-active display-manager"] = "active\n"
-    assert "pygame-ce" in system.run()
+    plan = system.run()
+    assert "pygame-ce" in plan and "libasound2-plugins" in plan
     assert all(path.exists() for path in installer.DESKTOP_FILES.values())
     assert not installer.UNIT.exists()
     settings = yaml.safe_load(installer.CONFIG.read_text())
-    assert settings["display"] == "fullscreen" and "sound-device" not in settings
+    assert (settings["display"], settings["sound-device"]) == ("fullscreen", "pulse")
+
+
+def test_for_an_assistant_the_service_runs_as_its_user(system, tmp_path):
+    assert "who runs the assistant" in system.run("--assistant", "nobody here", status=2)
+    system.answers |= {"id -u -- pi": "1000\n", "id -u pi": "1000\n"}
+    assert "enable-linger pi" in system.run("--assistant", "pi")
+    system.run()
+    assert "User=pi" in installer.AS_ASSISTANT.read_text()
+    assert yaml.safe_load(installer.CONFIG.read_text())["follow"] == "face"
+    system.run("--undo")
+    assert not files_in(tmp_path)
 
 
 def test_edited_settings_outlast_a_second_run_and_undoing(system):

@@ -40,6 +40,14 @@ def test_a_description_sets_up_the_bus(board, scribbles, driver):
     assert (board.spi.max_speed_hz, board.spi.mode, board.pins[13]) == (40_000_000, 3, 1)
 
 
+def test_small_glass_is_drawn_at_its_offset(board, scribbles):
+    with Panel(open_device("st7789:240x135:dc=22,x=40,y=53")) as panel:
+        for frame in scribbles(panel.size, 2):
+            panel.show(frame)
+        assert np.array_equal(board.bus.pixels[53:188, 40:280], frame.pixels & 0xFC)
+        assert not board.bus.pixels[:53].any() and not board.bus.pixels[:, :40].any()
+
+
 @pytest.mark.parametrize(
     ("description", "message"),
     [
@@ -49,7 +57,7 @@ def test_a_description_sets_up_the_bus(board, scribbles, driver):
         ("st7789:dc=none", "neither"),
         ("st7789:speed=3", "settings are"),
         ("st7789:mhz=33", "mhz must be"),
-        ("st7789:x=40", "has no x"),
+        ("st7789:bgr=1", "has no bgr"),
         ("ili9341:100x100:dc=22", "Unsupported display mode"),
     ],
 )

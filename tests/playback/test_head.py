@@ -331,7 +331,9 @@ def test_an_utterance_may_wait_with_its_interruption_until_it_has_something_to_s
 
 def test_a_mark_is_an_event_at_its_instant(head, clock):
     marks = [Direction(0.6, "mark", "map"), Direction(0.7, "gesture", "nod")]
-    head.say([papa().replace(directions=marks), th.Speech((), directions=[Direction(0, "mark", "last")])])
+    head.say(
+        [papa().replace(directions=marks), th.Speech((), directions=[Direction(0, "mark", "last")])]
+    )
     clock.advance(2)
     seen = [(event.kind, event.text, event.time) for event in head.events()][2:]
     assert seen == [

@@ -183,3 +183,28 @@ def test_a_finished_stream_is_freed_without_waiting_for_the_collector(head):
     freed = weakref.ref(stream)
     del stream
     assert freed() is None
+
+
+def test_followed_sound_waits_behind_long_speech(head, tone):
+    head.say(tone(45, RATE).replace(audio=None))
+    in_real_time(head, Follower(head, RATE).feed, hum(1) + silence(1))
+    run(head, 45)
+    assert runs(head.speaker) == [pytest.approx((45.2, 1), abs=0.1)]
+
+
+def test_followed_sound_that_finds_the_queue_full_gives_one_error(face, tone):
+    head = th.Head(face, FakeSpeaker(RATE), max_queued=10)
+    head.say(tone(45, RATE).replace(audio=None))
+    in_real_time(head, Follower(head, RATE).feed, hum(1) + silence(1))
+    assert [kind for kind, _ in kinds(head)] == ["error", "start"]
+
+
+def test_a_chime_is_heard_and_leaves_the_face_as_it_is(face):
+    head = th.Head(face, FakeSpeaker(RATE), idle=False)
+    follower, speech = Follower(head, RATE), th.Audio.read(HELLO).samples(RATE)[: 2 * RATE]
+    head.set_state("asleep")
+    follower.expect_chimes(1)
+    for state in ("asleep", "idle"):
+        in_real_time(head, follower.feed, (speech * 32767).astype("<i2").tobytes() + silence(2))
+        assert head.state == state
+    assert runs(head.speaker)[0][0] < 1

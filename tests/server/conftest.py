@@ -128,7 +128,7 @@ def serving_here(*options):
         loop.start()
         try:
             client = Client(started.get(timeout=60), fake.passing)
-            client.speaker = fake.speaker
+            client.head = fake.service._head
             yield client
         finally:
             fake.is_over = True

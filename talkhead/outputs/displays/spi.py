@@ -43,13 +43,19 @@ def open_device(description: str) -> Any:
                 f"The GPIO library cannot start ({cause}). It makes a pipe in the working folder, "
                 "so start talkhead in one that you can write to, such as /dev/shm."
             ) from cause
+    from luma.core.framebuffer import full_frame
     from luma.core.interface.serial import spi
 
     options = {"gpio_LIGHT": settings["backlight"], "active_low": bool(settings["active_low"])}
     if settings["backlight"] is None:
         options["backlight"] = lambda _is_on: None
-    if driver != "st7789":
+    kind = getattr(drivers, driver)
+    if driver == "st7789":
+        kind = _with_offset(kind, settings["x"], settings["y"])
+    else:
         options |= {"h_offset": settings["x"], "v_offset": settings["y"], "bgr": settings["bgr"]}
+        # luma's default divides the panel into a grid, which not every size allows.
+        options["framebuffer"] = full_frame()
     try:
         bus = spi(
             port=settings["port"],
@@ -61,12 +67,7 @@ def open_device(description: str) -> Any:
             reset_hold_time=_RESET_HOLD,
             reset_release_time=_RESET_RECOVERY,
         )
-        if driver != "st7789":
-            from luma.core.framebuffer import full_frame
-
-            # luma's default divides the panel into a grid, which not every size allows.
-            options["framebuffer"] = full_frame()
-        device = getattr(drivers, driver)(bus, width=width, height=height, **options)
+        device = kind(bus, width=width, height=height, **options)
         if settings["invert"] is not None:
             # Only two of luma's drivers have an option for it, but every panel has the command.
             device.command(_INVERSION_ON if settings["invert"] else _INVERSION_OFF)
@@ -77,6 +78,15 @@ def open_device(description: str) -> Any:
             f"The {driver} panel cannot be opened: {cause}. Check its size and pins, that SPI is "
             "on (raspi-config), and that you are in the groups 'spi' and 'gpio'."
         ) from cause
+
+
+def _with_offset(st7789: Any, x: int, y: int) -> Any:
+    """luma's driver has none, though small glass sits in the middle of the chip's memory."""
+
+    def set_window(device: Any, left: int, top: int, right: int, bottom: int) -> None:
+        st7789.set_window(device, left + x, top + y, right + x, bottom + y)
+
+    return type("st7789", (st7789,), {"set_window": set_window})
 
 
 def _parse(description: str) -> tuple[str, tuple[int, int], dict[str, Any]]:
@@ -105,6 +115,6 @@ def _parse(description: str) -> tuple[str, tuple[int, int], dict[str, Any]]:
         raise DeviceError(f"These panels have at most {_MAX_SIDE} pixels a side, not {size}.")
     if settings["mhz"] not in _SPEEDS:
         raise DeviceError(f"mhz must be one of: {' '.join(map(str, _SPEEDS))}.")
-    if driver == "st7789" and any(settings[name] for name in ("x", "y", "bgr")):
-        raise DeviceError("luma's st7789 driver has no x, y or bgr setting.")
+    if driver == "st7789" and settings["bgr"]:
+        raise DeviceError("luma's st7789 driver has no bgr setting.")
     return driver, (width, height), settings
