@@ -11,6 +11,7 @@ from talkhead.cli import reading
 from talkhead.errors import SpeechError, printable
 from talkhead.motion.visemes import phone_visemes
 from talkhead.speech.phones import Phone
+from talkhead.speech.retime import at_rest
 from talkhead.speech.speech import Speech
 
 
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
         os.path.realpath, reading.input_files(args)
     ):
         raise SpeechError(f"{args.save}: is the file being read. Save under another name.")
-    speech = reading.read_speech(args)
+    speech = at_rest(reading.read_speech(args))
     if args.save is not None:
         speech.save(args.save)
     visemes = phone_visemes(speech, args.visemes)
@@ -52,7 +53,9 @@ def _summary(speech: Speech) -> dict[str, object]:
 def _json(speech: Speech, rows: list[tuple[Phone, str]]) -> Iterator[str]:
     phones = [phone._asdict() | {"viseme": viseme} for phone, viseme in rows]
     words = [word._asdict() for word in speech.words]
-    yield json.dumps(_summary(speech) | {"phones": phones, "words": words})
+    directions = [direction._asdict() for direction in speech.directions]
+    timed = {"phones": phones, "words": words, "directions": directions}
+    yield json.dumps(_summary(speech) | timed)
 
 
 def _table(speech: Speech, rows: list[tuple[Phone, str]]) -> Iterator[str]:
@@ -70,6 +73,9 @@ def _table(speech: Speech, rows: list[tuple[Phone, str]]) -> Iterator[str]:
         cells = f"{_padded(phone.label, 9)} {_padded(phone.ipa, 7)} {viseme:<7}"
         words = printable(" ".join(begun), 80)
         yield f"{phone.start:9.3f} {phone.end:9.3f}  {cells} {words}".rstrip()
+    if speech.directions:
+        yield ""
+        yield from (f"{one.time:9.3f} {printable(one)}" for one in speech.directions)
 
 
 def _padded(text: str, width: int) -> str:

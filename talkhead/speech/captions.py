@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unicodedata import category
 
 from talkhead.speech.phones import Word
-from talkhead.speech.text import MAX_SENTENCE, sentences
+from talkhead.speech.text import MAX_SENTENCE, needs_space, sentences
 
 LINGER = 0.7
 """Seconds for which a sentence stays after its end. A longer pause ends any sentence, since most
@@ -19,10 +19,6 @@ transcripts have no full stops."""
 # A heading or a list's item has no full stop, but is followed by such a pause and a capital.
 _PARAGRAPH_PAUSE = 0.25
 _BLANKS = re.compile("[\\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
-# Chinese and Japanese, with their own punctuation.
-_UNSPACED = re.compile(
-    "[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
-)
 _ADDRESS_PART = re.compile(r"[^/.\-_?&=@]*[/.\-_?&=@]*\s*")
 
 
@@ -63,8 +59,8 @@ class CaptionTrack:
     def add(self, words: Iterable[Word], start: float = 0.0, more: bool = False) -> None:
         """Place a chunk's words at `start` seconds. With `more`, its last sentence may go on."""
         for word in words:
-            if text := _tidied(word.text):
-                self._append(text, start + word.start, start + word.end)
+            if _tidied(word.text):
+                self._append(word.text, start + word.start, start + word.end)
         self._open &= more
         self._until = -inf
 
@@ -106,12 +102,13 @@ class CaptionTrack:
     def _begun(self, time: float) -> int:
         return bisect_right(self.sentences, time, key=lambda sentence: sentence.starts[0])
 
-    def _append(self, text: str, start: float, end: float) -> None:
+    def _append(self, written: str, start: float, end: float) -> None:
+        text = _tidied(written)
         last = self.sentences[-1] if self.sentences else None
         start = max(start, last.starts[-1]) if last else start
         end = max(end, start)
         if last and self._open and _continues(last.words, text, start - last.end):
-            last.words = (*last.words[:-1], _spaced(last.words[-1], text), text)
+            last.words = (*last.words[:-1], _spaced(last.words[-1], written), text)
             last.starts.append(start)
             last.end, last.gone = end, end + LINGER
         else:
@@ -178,7 +175,7 @@ def _tidied(word: str) -> str:
 
 
 def _spaced(word: str, following: str) -> str:
-    return word if _UNSPACED.search(word[-1] + following[0]) else word + " "
+    return word + " " if needs_space(word, following) else word
 
 
 def _continues(words: tuple[str, ...], following: str, pause: float) -> bool:
@@ -186,5 +183,5 @@ def _continues(words: tuple[str, ...], following: str, pause: float) -> bool:
     if pause >= LINGER or sum(map(len, words)) + len(following) > MAX_SENTENCE:
         return False
     if last[-1].isalnum():
-        return pause < _PARAGRAPH_PAUSE or not following[0].isupper()
-    return len(list(sentences(_spaced(last, following) + following))) < 2
+        return pause < _PARAGRAPH_PAUSE or not following.lstrip("- ")[:1].isupper()
+    return sum(bool(one.words) for one in sentences(_spaced(last, following) + following)) < 2

@@ -11,8 +11,11 @@ from talkhead.errors import SpeechError
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE
 from talkhead.speech.audio import Audio, Samples
 from talkhead.speech.lips import HeardLips
-from talkhead.speech.phones import MAX_SECONDS, Phone, Word
+from talkhead.speech.phones import MAX_SECONDS, SILENCE, Phone, Word
 from talkhead.speech.speech import Speech
+
+REST_SECONDS = 0.17
+"""How long before a sound the mouth leaves its rest, and how long after it returns."""
 
 _HOP_SECONDS = 0.0125
 # Either way, so the search spans one period of a voice as low as 55 Hz.
@@ -51,6 +54,19 @@ def retime(speech: Speech, durations: Iterable[float]) -> Speech:
     lips = tuple(_retimed(heard, old, new) for heard in speech.lips)
     directions = [d._replace(time=float(np.interp(d.time, old, new))) for d in speech.directions]
     return speech.replace(phones=phones, words=words, audio=audio, lips=lips, directions=directions)
+
+
+def at_rest(speech: Speech) -> Speech:
+    """Give speech from text the silence that the mouth needs to start and end at rest."""
+    spoken = [phone for phone in speech.phones if phone.ipa != SILENCE]
+    if not (speech.is_from_text and spoken):
+        return speech
+    lacks = REST_SECONDS - spoken[0].start, REST_SECONDS - (speech.duration - spoken[-1].end)
+    empty = speech.replace(words=(), audio=None, lips=(), directions=())
+    lead, tail = (
+        [empty.replace(phones=[Phone(0, s, "", SILENCE)])] if s > 1e-4 else [] for s in lacks
+    )
+    return Speech.join([*lead, speech, *tail])
 
 
 def _retimed(lips: HeardLips, old: NDArray[np.float64], new: NDArray[np.float64]) -> HeardLips:

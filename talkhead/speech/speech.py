@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from talkhead.speech.audio import Audio
+    from talkhead.speech.reading import Pronounce
 
     Sound = Audio | ArrayLike | os.PathLike[str] | None
 
@@ -46,6 +47,8 @@ class Speech:
     """What listening heard. Without it, motion listens to `audio` for itself."""
     directions: tuple[Direction, ...] = ()
     """What its text tells the face to do, in order of time."""
+    is_from_text: bool = field(default=False, compare=False)
+    """Whether a voice made it, so that its times belong to no recording."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "phones", tile(self.phones))
@@ -123,20 +126,24 @@ class Speech:
         return from_triples(phones, words, _as_audio(audio, sample_rate), options)
 
     @staticmethod
-    def from_text(text: str, voice: str = "espeak:en-us", *, rate: float = 1.0) -> "Speech":
-        """Synthesise a whole text. To stream it by sentence, use `talkhead.speak`."""
+    def from_text(text: str, voice: str = "espeak:en-us", **options: Any) -> "Speech":
+        """Synthesise a whole text. The options are those of `talkhead.speak`, which streams."""
         from talkhead.speech.voices import speak
 
-        return Speech.join(speak(text, voice, rate=rate))
+        return Speech.join(speak(text, voice, **options))
 
     @staticmethod
     def from_audio(
-        path: "FilePath | Audio", text: str | None = None, language: str | None = None
+        path: "FilePath | Audio",
+        text: str | None = None,
+        language: str | None = None,
+        *,
+        pronounce: "Pronounce" = None,
     ) -> "Speech":
         """Find the phones in a recording. Giving its `text` makes them far more exact."""
         from talkhead.speech.listen import listen
 
-        return listen(path, text, language)
+        return listen(path, text, language, pronounce=pronounce)
 
     @staticmethod
     def join(chunks: Iterable["Speech"]) -> "Speech":

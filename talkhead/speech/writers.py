@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from talkhead.errors import SpeechError
 from talkhead.files import whole_file
 from talkhead.speech.alphabets.alphabet import common, load_alphabet
+from talkhead.speech.directions import Directions
 from talkhead.speech.phones import SILENCE, UNKNOWN, Phone, Word, tile
 from talkhead.speech.readers.interpret import NOTE, interpret
 from talkhead.speech.readers.lines import is_number
-from talkhead.speech.readers.rows import Hints
+from talkhead.speech.readers.rows import DIRECTIONS, Hints
 from talkhead.speech.speech import Speech
 
 ENDINGS = (".lab", ".textgrid")
@@ -24,12 +26,14 @@ def save(speech: Speech, path: Path) -> None:
     alphabet, phones = _labelled(speech)
     note = f"{NOTE} alphabet={alphabet} language={speech.language}"
     if path.suffix.lower() == ".textgrid":
-        text = "\n".join(_textgrid(phones, speech.words)) + f"\n! {note} unit=s\n"
+        text = (
+            "\n".join(_textgrid(phones, speech.words, speech.directions)) + f"\n! {note} unit=s\n"
+        )
     else:
         text = "".join(_htk_lines(phones, speech.words))
-        # HTK itself takes no comments, so there is one only where detection would go wrong.
-        if not _reads_back(text, phones, speech.language):
-            text += f"# {note} unit=100ns\n"
+        # HTK itself takes no comments, so there is a note only where detection would go wrong.
+        ending = "" if _reads_back(text, phones, speech.language) else f"# {note} unit=100ns\n"
+        text += "".join(f"# {_time(one.time)} {one}\n" for one in speech.directions) + ending
     with whole_file(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
@@ -81,21 +85,22 @@ def _reads_back(text: str, phones: Sequence[Phone], language: str) -> bool:
     )
 
 
-def _textgrid(phones: Sequence[Phone], words: Sequence[Word]) -> Iterator[str]:
+def _textgrid(
+    phones: Sequence[Phone], words: Sequence[Word], directions: Directions
+) -> Iterator[str]:
     tiers = {"phones": phones}
     if words:
         tiers = {"words": [Phone(*word, UNKNOWN) for word in words]} | tiers
-    end = max(phone.end for tier in tiers.values() for phone in tier)
+    ends = [phone.end for tier in tiers.values() for phone in tier]
+    end, size = max(ends + [one.time for one in directions]), len(tiers) + bool(directions)
     yield from ('File type = "ooTextFile"', 'Object class = "TextGrid"', "")
-    yield from ("xmin = 0", f"xmax = {_time(end)}", "tiers? <exists>", f"size = {len(tiers)}")
+    yield from ("xmin = 0", f"xmax = {_time(end)}", "tiers? <exists>", f"size = {size}")
     yield "item []:"
     for number, (name, tier) in enumerate(tiers.items(), 1):
         # Praat's tiers have no gaps, and it drops intervals that last no time.
         tiled = tile([*tier, Phone(end, end, "", SILENCE)])
         intervals = [one for one in tiled if _time(one.end) != _time(one.start)] or tiled[-1:]
-        yield f"    item [{number}]:"
-        yield from ('        class = "IntervalTier"', f'        name = "{name}"')
-        yield from ("        xmin = 0", f"        xmax = {_time(end)}")
+        yield from _tier_head(number, "IntervalTier", name, end)
         yield f"        intervals: size = {len(intervals)}"
         for count, interval in enumerate(intervals, 1):
             text = interval.label.replace('"', '""')
@@ -103,6 +108,21 @@ def _textgrid(phones: Sequence[Phone], words: Sequence[Word]) -> Iterator[str]:
             yield f"            xmin = {_time(interval.start)}"
             yield f"            xmax = {_time(interval.end)}"
             yield f'            text = "{text}"'
+    if directions:
+        # Praat keeps one point for each time.
+        instants = groupby(directions, lambda direction: _time(direction.time))
+        points = {time: " ".join(map(str, some)).replace('"', '""') for time, some in instants}
+        yield from _tier_head(size, "TextTier", DIRECTIONS, end)
+        yield f"        points: size = {len(points)}"
+        for count, (time, text) in enumerate(points.items(), 1):
+            yield f"        points [{count}]:"
+            yield from (f"            number = {time}", f'            mark = "{text}"')
+
+
+def _tier_head(number: int, kind: str, name: str, end: float) -> Iterator[str]:
+    yield f"    item [{number}]:"
+    yield from (f'        class = "{kind}"', f'        name = "{name}"')
+    yield from ("        xmin = 0", f"        xmax = {_time(end)}")
 
 
 def _time(seconds: float) -> str:

@@ -99,10 +99,13 @@ def test_wrapping_fits_and_loses_nothing(texts, width):
     [
         ("en-us", ["Press # or * now.", "Dr. Silva is in room 2, one two three four five six."]),
         ("en-us", ["Opening hours", "We open at nine."]),
+        ("en-us", ["Hello 你好 there.", "( Sim. )", "+ 5 °C", "- Olá"]),
+        ("cmn", ["我在2021年买了一台iPhone。", "我 用 iPhone 拍照。"]),
         ("fr", ["Bonjour !", "Ça va ?"]),
         ("cmn", ["你好，世界。", "再见！"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:A voice for en-US cannot read")
 def test_a_voice_s_captions_are_its_text(need, voice, expected):
     need("espeak-ng")
     track = CaptionTrack()

@@ -10,7 +10,8 @@ import pytest
 
 from talkhead.errors import TalkheadWarning
 from talkhead.speech.speech import Speech
-from talkhead.speech.voices import engine, pronounce
+from talkhead.speech.text import sentences
+from talkhead.speech.voices import engine, phones_of
 from talkhead.speech.voices.engine import ENGINE
 from talkhead.speech.voices.saying import salvaged
 
@@ -30,7 +31,7 @@ def test_a_text_that_crashes_espeak_is_spoken_in_parts():
     assert [word.text for word in speech.words] == text.split()
     assert all(word.end > word.start for word in speech.words)
     assert sum(phone.ipa in ("eɪ", "ɐ") for phone in speech.phones) >= 80
-    assert [word for word, _ in pronounce(text)] == text.split()
+    assert len(phones_of(sentences(text))) == len(text.split())
 
 
 def test_what_always_fails_is_named_and_the_rest_is_said():

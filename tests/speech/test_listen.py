@@ -246,7 +246,7 @@ def test_without_espeak_the_letters_time_the_words(hello, aligned, monkeypatch, 
     def absent(*_):
         raise MissingExtraError("Install it.")
 
-    monkeypatch.setattr(expected, "pronounce", absent)
+    monkeypatch.setattr(expected, "phones_of", absent)
     with pytest.warns(TalkheadWarning, match="Install it"):
         speech = follow(hello.audio, WORDS)
     alone = listen(hello.audio)

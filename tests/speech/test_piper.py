@@ -72,3 +72,25 @@ def test_a_damaged_voice_is_named(tmp_path):
     (tmp_path / "v.onnx.json").write_text("{}")
     with pytest.raises(SpeechError, match=r"v\.onnx: not a Piper voice"):
         load_voice(f"piper:{tmp_path}")
+
+
+def test_a_seed_makes_it_repeatable(model):
+    voice = load_voice(f"piper:{NAME}")
+    first, other, again, free = (voice.say(("Hello",), 2, seed) for seed in (1, 2, 1, None))
+    assert first.phones == again.phones
+    for speech, is_same in ((again, True), (other, False), (free, False)):
+        assert np.array_equal(speech.audio.samples(), first.audio.samples()) == is_same
+    (spoken,) = speak("Hello", f"piper:{NAME}", rate=2, seed=2)
+    assert np.array_equal(spoken.audio.samples(), other.audio.samples())
+
+
+def test_it_takes_directions_and_given_phones(model):
+    (speech,) = speak("Say [nod] Qx now.", f"piper:{NAME}", pronounce={"Qx": "/ˈbuːfə/"})
+    word = speech.words[1]
+    assert [p.ipa for p in speech.phones if word.start <= p.start < word.end] == [
+        "b",
+        "uː",
+        "f",
+        "ə",
+    ]
+    assert speech.directions == ((word.start, "gesture", "nod"),)

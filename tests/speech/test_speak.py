@@ -28,7 +28,7 @@ def test_pieces_are_spoken_from_the_first_clause():
 
 
 def test_a_stream_may_be_empty_but_holds_only_strings():
-    assert list(speak(["", "👍"])) == []
+    assert list(speak(["", "🐳"])) == []
     for text in ([b"Hello"], b"Hello", None):
         with pytest.raises(SpeechError, match="must be a string"):
             list(speak(text))

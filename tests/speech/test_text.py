@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from talkhead.errors import SpeechError
-from talkhead.speech.text import MAX_CHARACTERS, MAX_SENTENCE, clean_text, sentences
+from talkhead.speech.text import MAX_CHARACTERS, MAX_SENTENCE, check_text, sentences
 
 
 def cut(text):
@@ -29,7 +29,7 @@ def test_sentences(parts):
 
 
 def test_only_a_blank_line_ends_a_sentence():
-    text = clean_text("A title\r\n\r\nand a wrapped\r\nline")
+    text = check_text("A title\r\n\r\nand a wrapped\r\nline")
     assert cut(text) == ["A title", "and a wrapped line"]
 
 
@@ -120,4 +120,16 @@ def test_an_endless_stream_is_not_held(piece):
 )
 def test_what_cannot_be_said_is_refused(text):
     with pytest.raises(SpeechError):
-        clean_text(text)
+        check_text(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The \x1b[1;32mbig\x1b[0m museum\x1b[?25h \x1b(B\x1b7opens",
+        "\x1b]0;a title\x07The \x1b]8;;https://a.org\x1b\\big\x1b]8;;\x1b\\ museum opens\x1b[",
+        "The big muse\x1b[4D\x1b[K\nmuseum\x1b[1000D \x1b[K\nopens",
+    ],
+)
+def test_terminal_escapes_are_never_words(text):
+    assert captions(text) == captions(list(text)) == ["The", "big", "museum", "opens"]

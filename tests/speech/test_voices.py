@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from talkhead.errors import SpeechError, TalkheadError, TalkheadWarning
 from talkhead.speech.speech import Speech
-from talkhead.speech.voices import default_voice, pronounce, speak
+from talkhead.speech.text import sentences
+from talkhead.speech.voices import default_voice, phones_of, speak
 from talkhead.speech.voices.espeak import installed
 
 
@@ -57,7 +58,7 @@ def test_labels_become_standard_ipa():
 
 def test_text_is_never_a_command():
     assert spelled("[[m]]") == spelled("m")
-    assert Speech.from_text('a <break time="20s"/> b').duration < 10
+    assert spelled("[<b>[m]]") == spelled("[\u00ad[m]]") == spelled("m")
     assert spelled("a \x01300S b\0c") == spelled("a 300S b c")
 
 
@@ -126,11 +127,8 @@ def test_kanji_are_named_and_left_out():
 
 
 def test_words_are_pronounced_among_their_neighbours():
-    assert list(pronounce("les **amis** !", "fr")) == [
-        ("les", ("l", "e", "z")),
-        ("amis !", ("a", "m", "i")),
-    ]
-    assert list(pronounce("các", "vi")) == [("các", ("k", "aː", "c"))]
+    assert phones_of(sentences("les **amis** !"), "fr") == [("l", "e", "z"), ("a", "m", "i")]
+    assert phones_of(sentences("các"), "vi") == [("k", "aː", "c")]
 
 
 @pytest.mark.filterwarnings("ignore::talkhead.errors.TalkheadWarning")

@@ -27,3 +27,16 @@ signs:
   nl: {times: keer, hash: hekje, star: sterretje}
   pt: {times: vezes, sharp: sustenido, hash: cerquilha}
   ru: {times: умножить на}
+
+# The voice for words in Latin letters, where a language's own would read them as pinyin.
+latin: {cmn: en-us}
+
+# Pairs of IPA and espeak-ng's name for it, for phones that the user gives. A language's own come
+# after those of all. Origin: what espeak-ng 1.51 says for each name.
+phones:
+  all: >-
+    ˈ ' ˌ , ː :  a a  b b  d d  e e  f f  g g  ɡ g  h h  i i  j j  k k  l l  m m  n n  o o  p p  s s
+    t t  u u  v v  w w  x x  y y  z z  r R  ɹ r  ɾ *  ʁ Q"  ɣ Q  χ X  ç C  β B  ð D  θ T  ʃ S  ʒ Z
+    ʎ l^  ɲ n^  ŋ N  ɫ L  ʔ ?  ə @  ɛ E  ɔ O  ɪ I  ʊ U  ʌ V  ɑ A  ø Y  œ W
+  en: "æ a  ɑ A:  ɑː A:  ɒ 0  ɜ 3:  ɜː 3:  ɝ 3:  ɚ 3  ɐ a#"
+  pt: "ɐ &  ɐ̃ &~  ã &~  ẽ e~  ĩ i~  õ o~  ũ u~  ɨ y"

@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from talkhead.errors import SpeechError, printable
 from talkhead.speech.alphabets.language import UNDETERMINED, language_tag
 from talkhead.speech.audio import Audio
 from talkhead.speech.phones import Word
 from talkhead.speech.speech import Origin, Speech
+
+if TYPE_CHECKING:
+    from talkhead.speech.reading import Pronounce
 
 METHODS = ("align", "light")
 
@@ -18,6 +22,7 @@ def listen(
     language: str | None = None,
     method: str | None = None,
     *,
+    pronounce: "Pronounce" = None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> Speech:
     """Time the phones of a recording, and the words of its `text`.
@@ -27,8 +32,10 @@ def listen(
     Once `cancelled` gives True, the result is empty.
     """
     # Motion imports the network from this package, and needs none of these.
+    from talkhead.speech.listen.expected import ExpectedText
     from talkhead.speech.listen.recording import Cues, transcribe
-    from talkhead.speech.text import clean_text
+    from talkhead.speech.markdown import plain
+    from talkhead.speech.text import check_text
 
     sound = audio if isinstance(audio, Audio) else Audio.read(audio)
     tag = language_tag(language) if language else UNDETERMINED
@@ -37,12 +44,8 @@ def listen(
         raise SpeechError(f"'{shown}' is no way to listen. Choose from {', '.join(METHODS)}.")
     if method == "align" and text is None:
         raise SpeechError("Aligning needs the words that are spoken. Give the text.")
-    if text is None or method == "light":
-        speech = transcribe(sound, "", None, tag, cancelled)
-    elif isinstance(text, list | tuple):
-        cues = Cues(text)
-        speech = transcribe(sound, cues.text, cues.timing, tag, cancelled)
-        speech = speech.replace(words=cues.confine(speech.words))
-    else:
-        speech = transcribe(sound, clean_text(text), None, tag, cancelled)
+    said = None if method == "light" else text
+    cues = Cues(said) if isinstance(said, list | tuple) else None
+    read = cues.text if cues else plain("" if said is None else check_text(said))
+    speech = transcribe(sound, ExpectedText(tag, pronounce, read), cues, cancelled)
     return speech.replace(origin=Origin("audio"))

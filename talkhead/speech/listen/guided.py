@@ -97,11 +97,11 @@ class Guided:
         self.read_on()
         return self._at(self._search.settle())
 
-    def texts_from(self, number: int) -> list[str]:
-        """The words from this one to the text's end, whether or not they were pronounced."""
-        first, last_words = self.text.last_words()
-        pronounced = [self.entries[each].text for each in range(number, first)]
-        return pronounced + last_words[max(number - first, 0) :]
+    def words_from(self, number: int) -> list[ExpectedWord]:
+        """The words from this one on, pronounced or not, and an empty one for the text's end."""
+        first, (*last_words, end) = self.text.last_words()
+        pronounced = [self.entries[each] for each in range(number, first)]
+        return [*pronounced, *last_words[max(number - first, 0) :], end]
 
     def forget(self, words: int) -> None:
         """Free the words that are well before this number."""

@@ -9,12 +9,14 @@ import numpy as np
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE
 from talkhead.speech.alphabets.language import UNDETERMINED, language_tag
 from talkhead.speech.audio import Audio, Samples, check_sample_rate, to_samples
+from talkhead.speech.directions import Direction
 from talkhead.speech.lips import HeardLips
-from talkhead.speech.listen.expected import ExpectedText
+from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
 from talkhead.speech.listen.guided import Guided, Place
 from talkhead.speech.listen.transcriber import Transcriber, Verdict
 from talkhead.speech.listen.unaided import LAG
 from talkhead.speech.phones import Phone, Word
+from talkhead.speech.reading import Pronounce, Pronunciations
 from talkhead.speech.speech import Speech
 
 MOST_DELAY = 0.27
@@ -29,9 +31,9 @@ _LONGEST_WAIT = 5
 class Listener:
     """Turns blocks of sound into chunks of Speech, for `Head.say(chunk, more=True)`.
 
-    `text` is what is said, if that is known, and `language` its language. The chunks carry the
-    sound; for a microphone in the same room, pass `keep_audio=False`. One Listener serves one
-    stream, on one thread.
+    `text` is what is said, if that is known, `language` its language, and `pronounce` as for
+    `speak`. The chunks carry the sound; for a microphone in the same room, pass `keep_audio=False`.
+    One Listener serves one stream, on one thread.
     """
 
     def __init__(
@@ -41,16 +43,18 @@ class Listener:
         text: str | None = None,
         language: str | None = None,
         keep_audio: bool = True,
+        pronounce: Pronounce = None,
     ) -> None:
         self._rate = check_sample_rate(sample_rate)
         self._keep_audio = keep_audio
         self._language = language_tag(language) if language else UNDETERMINED
+        self._pronounce = Pronunciations(pronounce)
         self._start()
         if text is not None:
             self.expect(text)
 
     def _start(self) -> None:
-        self._guided = Guided(ExpectedText(self._language), LAG)
+        self._guided = Guided(ExpectedText(self._language, self._pronounce), LAG)
         self._transcriber = Transcriber(self._rate, self._guided)
         self._odd_byte = b""
         self._unheard: list[Samples] = []
@@ -96,11 +100,15 @@ class Listener:
 
     def finish(self) -> Speech:
         """Give all that is left, for `Head.say(chunk)`. The Listener may then be used afresh."""
+        self._guided.text.close()
         last = self.flush()
-        unsaid = self._guided.texts_from(self._words_sent)
+        unsaid = self._guided.words_from(self._words_sent)
         self._start()
         end = last.duration
-        return last.replace(words=[*last.words, *(Word(end, end, text) for text in unsaid)])
+        return last.replace(
+            words=[*last.words, *(Word(end, end, word.text) for word in unsaid if word.text)],
+            directions=[*last.directions, *(d for word in unsaid for d in word.directions_at(end))],
+        )
 
     def stream(self, blocks: Iterable[Any]) -> Iterator[Speech]:
         """Feed every block and finish, giving the chunks as they come."""
@@ -120,22 +128,27 @@ class Listener:
         self._held -= length
         self._frames_sent += frames
         words: list[Word] = []
+        directions: list[Direction] = []
         for frame, (place, _) in enumerate(verdicts):
             if place.words > self._words_sent:
-                words += self._begun_words(place, frame / FRAMES_A_SECOND)
+                for word, entry in self._begun_words(place, frame / FRAMES_A_SECOND):
+                    words.append(word)
+                    directions += entry.directions_at(word.start)
         phones = _phones([_sound(verdict) for verdict in verdicts], length / self._rate)
         audio = Audio(lambda: [samples], length, self._rate) if self._keep_audio else None
-        return Speech(phones, tuple(words), audio, self._language, lips=(lips,))
+        speech = Speech(phones, tuple(words), audio, self._language, lips=(lips,))
+        return speech.replace(directions=directions) if directions else speech
 
-    def _begun_words(self, place: Place, time: float) -> list[Word]:
+    def _begun_words(self, place: Place, time: float) -> list[tuple[Word, ExpectedWord]]:
         """The word that begins, after any that were missed or whose text came late."""
         guided, is_between = self._guided, place.number < 0
         last = min(place.words, guided.count - (is_between and guided.text.may_grow))
         words = []
         for number in range(self._words_sent, last):
-            text, phones = guided.entries[number]
+            entry = guided.entries[number]
             is_past = is_between or number < last - 1
-            words.append(Word(time, time + _SECONDS_A_PHONE * (not is_past) * len(phones), text))
+            end = time if is_past else time + _SECONDS_A_PHONE * len(entry.phones)
+            words.append((Word(time, end, entry.text), entry))
         self._words_sent += len(words)
         guided.forget(self._words_sent)
         return words

@@ -10,14 +10,14 @@ from talkhead.errors import SpeechError, TalkheadWarning
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND
 from talkhead.speech.audio import Audio
 from talkhead.speech.lips import HeardLips
-from talkhead.speech.listen.expected import ExpectedText
-from talkhead.speech.listen.guided import Frames, Guided, Timing
+from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
+from talkhead.speech.listen.guided import Frames, Guided
 from talkhead.speech.listen.network import MOST_SECONDS
 from talkhead.speech.listen.transcriber import Transcriber, Verdict
 from talkhead.speech.markdown import plain
 from talkhead.speech.phones import MAX_SECONDS, SILENCE, Phone, Word
 from talkhead.speech.speech import Speech
-from talkhead.speech.text import characters, check_text, is_spoken
+from talkhead.speech.text import check_text, is_spoken
 
 # Frames of hindsight: enough to see past a few wrong words.
 _LAG = 500
@@ -31,19 +31,18 @@ _SLACK = 0.08
 
 
 def transcribe(
-    audio: Audio, text: str, timing: Timing | None, language: str, cancelled: Callable[[], bool]
+    audio: Audio, expected: ExpectedText, cues: "Cues | None", cancelled: Callable[[], bool]
 ) -> Speech:
     """Follow the text where it fits the sound, and the sound alone elsewhere."""
-    expected = ExpectedText(language)
-    expected.add(text)
-    guided = Guided(expected, _LAG, timing)
+    guided = Guided(expected, _LAG, cues.timing if cues else None)
     transcriber, found = Transcriber(audio.sample_rate, guided), _Findings()
     for block in audio.blocks(size=int(MOST_SECONDS * audio.sample_rate)):
         if cancelled():
             return Speech(())
         found.add(transcriber.hear(block), guided)
     found.add(transcriber.flush(), guided)
-    texts = found.texts + guided.texts_from(len(found.texts))
+    entries = found.entries + guided.words_from(len(found.entries))
+    texts = [entry.text for entry in entries[:-1]]
     if texts and not expected.is_spelled and (time := found.mismatch(len(texts))) is not None:
         warnings.warn(
             f"The text does not match the recording after {time:.0f} s. Where they differ, the "
@@ -51,9 +50,13 @@ def transcribe(
             TalkheadWarning,
             stacklevel=2,
         )
-    if text and not expected.is_spelled and found.is_chance(len(texts)):
-        alone = transcribe(audio, "", None, language, cancelled)
-        return alone.replace(words=found.words(texts, audio.duration))
+    words = list(found.words(texts, audio.duration))
+    words = cues.confine(words) if cues else words
+    times = [*(word.start for word in words), words[-1].end if words else 0.0]
+    directions = [d for e, time in zip(entries, times, strict=True) for d in e.directions_at(time)]
+    if texts and not expected.is_spelled and found.is_chance(len(texts)):
+        alone = transcribe(audio, ExpectedText(expected.language), None, cancelled)
+        return alone.replace(words=words, directions=directions)
     starts = (start for start, _ in found.phones)
     phones = tuple(
         Phone(start, end, ipa, ipa)
@@ -61,8 +64,9 @@ def transcribe(
             found.phones, pairwise([*starts, audio.duration]), strict=True
         )
     )
-    words = tuple(found.words(texts, audio.duration))
-    return Speech(phones, words, audio, language, lips=(HeardLips(0.0, bytes(transcriber.lips)),))
+    lips = (HeardLips(0.0, bytes(transcriber.lips)),)
+    speech = Speech(phones, tuple(words), audio, expected.language, lips=lips)
+    return speech.replace(directions=directions)
 
 
 class _Findings:
@@ -70,7 +74,7 @@ class _Findings:
 
     def __init__(self) -> None:
         self.phones: list[tuple[float, str]] = []
-        self.texts: list[str] = []
+        self.entries: list[ExpectedWord] = []
         self._frames = 0
         self._phone: tuple[int, str] | None = None
         self._spans: dict[int, list[float]] = {}
@@ -85,16 +89,16 @@ class _Findings:
             if self._phone != (phone := (-1 if place.phone is None else place.number, ipa)):
                 self._phone = phone
                 self.phones.append((start, ipa))
-            while len(self.texts) < place.words:
-                self.texts.append(guided.entries[len(self.texts)].text)
+            while len(self.entries) < place.words:
+                self.entries.append(guided.entries[len(self.entries)])
             if place.number < 0:
                 if ipa != SILENCE:
                     stray = self._strays.setdefault(len(self._spans), [start, end, 0.0])
                     stray[1:] = end, stray[2] + end - start
-            elif place.words == len(self.texts):
+            elif place.words == len(self.entries):
                 self._spans.setdefault(place.words - 1, [start, end])[1] = end
         self._frames += len(verdicts)
-        guided.forget(len(self.texts))
+        guided.forget(len(self.entries))
 
     def _stray_share(self) -> float:
         """How much of the speech the text does not explain."""
@@ -142,9 +146,11 @@ class Cues:
             isinstance(cue, Word) and 0 <= cue.start <= cue.end <= MAX_SECONDS for cue in cues
         ):
             raise SpeechError("Give the text as a string, or as Words whose times go forwards.")
-        self._cues = [cue._replace(text="".join(plain(characters([cue.text])))) for cue in cues]
-        self.text = check_text(" ".join(cue.text for cue in self._cues))
-        self._ends = list(accumulate(_letters(cue.text) for cue in self._cues))
+        check_text(" ".join(cue.text for cue in cues))
+        texts = [list(plain(cue.text)) for cue in cues]
+        self.text = [item for text in texts for item in (*text, " ")]
+        written = ("".join(x if isinstance(x, str) else x.written for x in text) for text in texts)
+        self._cues, self._ends = cues, list(accumulate(map(_letters, written)))
         self._read = 0
 
     def timing(self, word: str) -> tuple[Frames, Frames]:

@@ -9,6 +9,7 @@ from talkhead.errors import SpeechError, TalkheadWarning, printable
 from talkhead.files import check_decoded
 from talkhead.speech.alphabets.language import UNDETERMINED, guess_language, language_tag
 from talkhead.speech.audio import Audio
+from talkhead.speech.directions import parse_directions
 from talkhead.speech.readers.files import to_text
 from talkhead.speech.readers.formats import name_intervals, read_format
 from talkhead.speech.readers.labels import Reading, identify, join_symbols, translate
@@ -163,6 +164,9 @@ def _to_speech(
         audio,
         language or alphabet.language or guessed,
         Origin(transcript.format or None, unit.name, alphabet.name, tier.name or None),
+        directions=tuple(
+            d for row in transcript.directions for d in parse_directions(row.label, row.start)
+        ),
     )
     if audio is None:
         doubt = doubt or find_long_stretch(speech.phones)

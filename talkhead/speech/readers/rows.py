@@ -12,7 +12,7 @@ MAX_ROWS = 500_000
 """About ten hours of speech."""
 
 PHONES, WORDS, LETTERS = "phones", "words", "letters"
-PLAIN_TEXT = "text"
+PLAIN_TEXT, DIRECTIONS = "text", "directions"
 CLOCK = r"(?:\d{1,3}:)?\d\d?:\d\d(?:[.,]\d{1,9})?"
 """The pattern of a time such as 01:02:03.456, or 02:03,456."""
 
@@ -63,6 +63,8 @@ class Transcript(NamedTuple):
     remarks: Sequence[str] = ()
     """Warnings for the user."""
     language: str | None = None
+    directions: Sequence[Row] = ()
+    """In seconds, each with one or more in square brackets."""
 
 
 def quoted(text: object) -> str:

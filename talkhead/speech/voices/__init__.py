@@ -3,19 +3,25 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
+from numbers import Integral
 from typing import Protocol
 
-from talkhead.errors import SpeechError, TalkheadWarning, check_range, printable
+from talkhead.errors import SpeechError, TalkheadWarning, check_range, check_type, printable
+from talkhead.speech.directions import VALUES
+from talkhead.speech.phones import SILENCE, Phone
+from talkhead.speech.reading import Parts, Pronounce, Pronunciations, readable, unreadable
 from talkhead.speech.speech import Speech
 from talkhead.speech.text import Sentence, check_text, is_spoken, sentences
 from talkhead.speech.voices.function import FunctionVoice, VoiceFunction
 from talkhead.speech.voices.labels import captioned
-from talkhead.speech.voices.reading import readable, unreadable
 from talkhead.speech.voices.saying import SpeechCache, salvaged
 
 DEFAULT_VOICE = "espeak:en-us"
 # espeak-ng stops at 80 words a minute, and from 450 its events come out of order.
 MIN_RATE, MAX_RATE = 0.5, 2.5
+
+# Directions after the last word need this many seconds to be seen.
+_LAST_LOOK = 0.7
 
 _cache = SpeechCache()
 
@@ -27,7 +33,7 @@ class Voice(Protocol):
     """Equal for voices that sound the same."""
     language: str
 
-    def say(self, parts: tuple[str, ...], rate: float) -> Speech | None:
+    def say(self, parts: Parts, rate: float, seed: int | None = None) -> Speech | None:
         """Synthesise a sentence, with a word for each part. Gives None if it is too much for it."""
 
 
@@ -37,6 +43,8 @@ def speak(
     *,
     rate: float = 1.0,
     language: str | None = None,
+    pronounce: Pronounce = None,
+    seed: int | None = None,
     trusted: bool = True,
 ) -> Iterator[Speech]:
     """Synthesise `text`, one sentence for each step of the iterator, on the caller's thread.
@@ -45,36 +53,39 @@ def speak(
     `voice` is "espeak:LANGUAGE", "piper:NAME", "piper:PATH", or a function that takes a sentence
     and gives a Speech, an Audio or (samples, rate). It is loaded, and a string is checked, at the
     call. `language` chooses the default voice, and says what a function speaks. `rate` multiplies
-    the speed, from 0.5 to 2.5. For a name that a stranger chose, pass `trusted=False`: it then
-    opens no path and starts no download.
+    the speed, from 0.5 to 2.5. `pronounce` maps words as written to words as said, or is a YAML
+    file that does. With a `seed`, a Piper voice says a sentence the same way each time. For a name
+    that a stranger chose, pass `trusted=False`: it then opens no path and starts no download.
     """
     rate = check_range("rate", rate, MIN_RATE, MAX_RATE)
     if isinstance(text, str | bytes) or not isinstance(text, Iterable):
         check_text(text)
+    check_type(seed or 0, Integral, "A seed is a whole number")
+    own = Pronunciations(pronounce)
     if callable(voice):
         function = FunctionVoice(voice, language)
-        return (_say(function, sentence, rate) for sentence in sentences(text))
+        # Such a voice reads numbers in its own way, and takes no phones.
+        read = (s._replace(parts=own.applied(s.parts, with_phones=False)) for s in sentences(text))
+        return (_say(function, sentence, rate, seed) for sentence in read)
     loaded = load_voice(default_voice(language) if voice is None else voice, trusted=trusted)
-    if isinstance(text, str) and not any(
-        is_spoken("".join(readable(sentence.parts, loaded.language)))
-        for sentence in sentences(text)
-    ):
-        raise SpeechError(unreadable(text, loaded.language))
-    return (_say(loaded, sentence, rate) for sentence in _as_read(text, loaded.language))
+    if isinstance(text, str) and (message := unreadable(text, loaded.language)):
+        said = (readable(own.applied(one.parts), loaded.language) for one in sentences(text))
+        if not any(is_spoken("".join(parts)) for parts in said):
+            raise SpeechError(message)
+    return (
+        _say(loaded, one, rate, seed) for one in _as_read(sentences(text), loaded.language, own)
+    )
 
 
-def pronounce(
-    text: str | Iterable[str], language: str | None = None
-) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Give each word of a text with its phones in IPA, as espeak-ng would say it, but unheard."""
+def phones_of(
+    text: Iterable[Sentence], language: str | None = None, pronounce: Pronounce = None
+) -> list[tuple[str, ...]]:
+    """Give the IPA of each word of some sentences, as espeak-ng would say it, but unheard."""
     from talkhead.speech.voices.espeak import EspeakVoice
 
     voice = EspeakVoice(default_voice(language).partition(":")[2])
-    return (
-        pair
-        for words, parts in _as_read(text, voice.language)
-        for pair in zip(words, voice.pronounce(parts), strict=True)
-    )
+    read = _as_read(text, voice.language, Pronunciations(pronounce))
+    return [phones for one in read if one.parts for phones in voice.pronounce(one.parts)]
 
 
 def default_voice(language: str | None) -> str:
@@ -99,16 +110,35 @@ def load_voice(voice: str, *, trusted: bool = True) -> Voice:
     )
 
 
-def _as_read(text: str | Iterable[str], language: str) -> Iterator[Sentence]:
-    """Cut a text into sentences for espeak-ng, warning once if it must leave characters out."""
+def _as_read(text: Iterable[Sentence], language: str, own: Pronunciations) -> Iterator[Sentence]:
+    """Rewrite sentences for espeak-ng, warning once if it must leave characters out."""
     has_warned = False
-    for words, parts in sentences(text):
+    for sentence in text:
+        parts = own.applied(sentence.parts)
         if not has_warned and (message := unreadable("".join(parts), language)):
             has_warned = True
             warnings.warn(message, TalkheadWarning, stacklevel=2)
-        yield Sentence(words, readable(parts, language))
+        yield sentence._replace(parts=readable(parts, language))
 
 
-def _say(voice: Voice, sentence: Sentence, rate: float) -> Speech:
-    say = partial(salvaged, partial(voice.say, rate=rate), sentence.parts, voice.language)
-    return captioned(_cache.get((voice.key, sentence.parts, rate), say), sentence.words)
+def _say(voice: Voice, sentence: Sentence, rate: float, seed: int | None) -> Speech:
+    if not sentence.words:
+        return _rest(sentence, voice.language)
+    say = partial(
+        salvaged, partial(voice.say, rate=rate, seed=seed), sentence.parts, voice.language
+    )
+    speech = captioned(_cache.get((voice.key, sentence.parts, rate, seed), say), sentence)
+    directions = [one._replace(time=speech.words[at].start) for at, one in sentence.directions]
+    return speech.replace(directions=[*speech.directions, *directions], is_from_text=True)
+
+
+def _rest(sentence: Sentence, language: str) -> Speech:
+    """Time the directions that come with no word."""
+    now, directions = 0.0, []
+    for _, direction in sentence.directions:
+        directions.append(direction._replace(time=now))
+        now += float(direction.value) if direction.kind == "pause" else 0
+    if directions[-1].kind != "pause":
+        now += _LAST_LOOK * any(one.kind in VALUES for one in directions)
+    silence = (Phone(0.0, now, "", SILENCE),)
+    return Speech(silence, language=language, directions=tuple(directions), is_from_text=True)

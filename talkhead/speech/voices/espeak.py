@@ -1,21 +1,31 @@
 """espeak-ng's voices: small, quick, and in over a hundred languages."""
 
 import re
+import unicodedata
+import warnings
 from bisect import bisect_left, bisect_right
-from functools import cache
-from itertools import accumulate, pairwise
+from functools import cache, partial
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
 from talkhead.data import load_table
-from talkhead.errors import MissingExtraError, SpeechError, printable
+from talkhead.errors import MissingExtraError, SpeechError, TalkheadWarning, printable
 from talkhead.speech.alphabets.language import UNDETERMINED, language_tag
 from talkhead.speech.audio import Audio
-from talkhead.speech.ipa import Consonant, sounds
+from talkhead.speech.ipa import Consonant, normalize, sounds
 from talkhead.speech.phones import SILENCE, Phone
+from talkhead.speech.reading import PHONES, Parts
 from talkhead.speech.speech import Speech
 from talkhead.speech.voices.engine import ENGINE
-from talkhead.speech.voices.labels import loud_times, time_words, to_ipa, word_starts
+from talkhead.speech.voices.labels import (
+    ends_clause,
+    loud_times,
+    phonemized,
+    time_words,
+    to_ipa,
+    word_starts,
+)
 
 _WORDS_A_MINUTE = 175
 # The silence before a burst lasts up to 50 ms at the usual rate. Any more is a pause.
@@ -23,6 +33,8 @@ _LONGEST_CLOSURE = 0.055
 _LANGUAGE_SWITCH = re.compile(r"\(.*")
 # Outside events, a phoneme's name ends with its tone, and the third is spelled as a vowel.
 _TONE = re.compile(r"(\d+|(?<=[^ˈˌ])ɜ)$")
+# Pinyin has its tones, as digits or accents.
+_LATIN_WORD = re.compile(r"(?<![\w\x02])[0-9]*[A-Za-z]+(?![\w\x03])")
 _REGIONAL_TAG = re.compile(r"([a-z]{2,3})(-han[st]|-latn|-cyrl)?(-[a-z]{2}|-\d{3})?")
 
 
@@ -36,16 +48,37 @@ class EspeakVoice:
         self._name = load_table("voices/espeak.yaml")["instead"].get(identifier, identifier)
         if self._name not in dict(installed()):
             self._name = identifier
-        if variant:
-            self._name += "+" + _find_variant(variant)
+        self._variant = "+" + _find_variant(variant) if variant else ""
+        self._name += self._variant
         self.key: object = self._name
         self.language = language_tag(tag) if len(tag.partition("-")[0]) <= 3 else UNDETERMINED
 
-    def say(self, parts: tuple[str, ...], rate: float) -> Speech | None:
+    def say(self, parts: Parts, rate: float, seed: int | None = None) -> Speech | None:
         """Synthesise a sentence, with a word for each part. Gives None if espeak-ng fails."""
+        said = [voice._say(some, rate) for voice, some in self._by_script(parts)]
+        return (
+            Speech.join(filter(None, said)).replace(language=self.language) if all(said) else None
+        )
+
+    def pronounce(self, parts: Parts) -> list[tuple[str, ...]]:
+        """Give the IPA of each part, as it is said among the others."""
+        return [ipa for voice, some in self._by_script(parts) for ipa in voice._pronounce(some)]
+
+    def _by_script(self, parts: Parts) -> list[tuple["EspeakVoice", Parts]]:
+        """Give runs of words, each with its voice: another, for Latin letters in Chinese."""
+        other = load_table("voices/espeak.yaml")["latin"].get(self.language)
+        runs = groupby(parts, lambda part: bool(other and _LATIN_WORD.search(part)))
+        return [
+            (EspeakVoice(other + self._variant) if is_latin else self, tuple(run))
+            for is_latin, run in runs
+        ]
+
+    def _say(self, given: Parts, rate: float) -> Speech | None:
+        # Only the phones that we put there may stand in double brackets.
+        parts = tuple(PHONES.sub(self._mnemonics, part.replace("[", "[ ")) for part in given)
         text, speed = "".join(parts), round(_WORDS_A_MINUTE * rate)
         # A piece cut from a longer sentence gets no pause after it.
-        made = ENGINE.call("synthesize", self._name, text, speed, not text[-1].isalnum())
+        made = ENGINE.call("synthesize", self._name, text, speed, ends_clause(given))
         if made is None:
             return None
         pcm, sample_rate, word_events, phoneme_events = made
@@ -59,20 +92,31 @@ class EspeakVoice:
             for phone, (start, end) in zip(phones, pairwise([*starts, audio.duration]), strict=True)
         ]
         timed = time_words(parts, first_phones, phones)
+        said = "".join(phone.ipa for phone in phones).replace("ː", "")
+        for wanted in PHONES.findall("".join(given)):
+            if normalize(wanted).replace("ː", "") not in said:
+                message = f"espeak-ng's voice for {self.language} cannot say /{wanted}/ exactly."
+                warnings.warn(message, TalkheadWarning, stacklevel=2)
         lasting = tuple(phone for phone in phones if phone.end > phone.start)
         return Speech(lasting, timed, audio, self.language)
 
-    def pronounce(self, parts: tuple[str, ...]) -> list[tuple[str, ...]]:
-        """Give the IPA of each part, as it is said among the others."""
-        found = ENGINE.call("phonemize", self._name, ["".join(parts), *parts])
+    def _mnemonics(self, phones: re.Match[str]) -> str:
+        table = load_table("voices/espeak.yaml")["phones"]
+        names = f"{table['all']} {table.get(self.language.partition('-')[0], '')}"
+        known = dict(re.findall(r"(\S+) (\S+)", unicodedata.normalize("NFD", names)))
+        symbols = re.findall("|".join(sorted(known, key=len, reverse=True)), phones[1])
+        return "[[" + "".join(known[symbol] for symbol in symbols) + "]]"
+
+    def _pronounce(self, parts: Parts) -> list[tuple[str, ...]]:
+        found = phonemized(partial(ENGINE.call, "phonemize", self._name), ["".join(parts), *parts])
         if found is None:
             half = len(parts) // 2
-            return self.pronounce(parts[:half]) + self.pronounce(parts[half:]) if half else [()]
+            return self._pronounce(parts[:half]) + self._pronounce(parts[half:]) if half else [()]
         whole, *alone = ([ipa for name in names if (ipa := self._ipa(name))] for names in found)
         return [tuple(whole[a:b]) for a, b in pairwise([*word_starts(alone, whole), len(whole)])]
 
     def _ipa(self, name: str) -> str:
-        return to_ipa(_TONE.sub("", _LANGUAGE_SWITCH.sub("", name)), self.language)
+        return to_ipa(_TONE.sub("", _LANGUAGE_SWITCH.sub("", name.strip())), self.language)
 
 
 @cache

@@ -20,7 +20,7 @@ class FunctionVoice:
         self.language = language_tag(language) if language else UNDETERMINED
         self.key: object = (function, language) if isinstance(function, Hashable) else self
 
-    def say(self, parts: tuple[str, ...], rate: float) -> Speech:
+    def say(self, parts: tuple[str, ...], rate: float, seed: int | None = None) -> Speech:
         """Call the function with one sentence."""
         from talkhead.speech.retime import retime
 
@@ -47,5 +47,5 @@ class FunctionVoice:
                 )
         # A reply is better heard with rougher lips than not at all.
         with suppress(SpeechError, MissingExtraError):
-            return Speech.from_audio(audio, text, self.language)
+            return Speech.from_audio(audio, text, self.language).replace(directions=())
         return Speech.from_audio(audio, None, self.language)

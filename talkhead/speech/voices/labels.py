@@ -1,6 +1,6 @@
 """What both engines need to turn their labels, which are espeak-ng's, into phones and words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -11,7 +11,9 @@ from talkhead.data import load_table
 from talkhead.speech.audio import Audio
 from talkhead.speech.ipa import is_mark, normalize, sounds
 from talkhead.speech.phones import SILENCE, UNKNOWN, Phone, Word
+from talkhead.speech.reading import PHONES, Parts
 from talkhead.speech.speech import Speech
+from talkhead.speech.text import Sentence
 
 _QUIET = 0.01
 
@@ -25,6 +27,25 @@ def to_ipa(label: str, language: str) -> str:
     if all(map(is_mark, ipa)):
         return SILENCE
     return ipa if sounds(ipa) else UNKNOWN
+
+
+def ends_clause(parts: Parts) -> bool:
+    """Whether a pause should follow. None does after a piece that was cut from a sentence."""
+    return not PHONES.sub("a", "".join(parts))[-1].isalnum()
+
+
+def phonemized(
+    phonemize: Callable[[list[str]], list[list[str]] | None], texts: list[str]
+) -> list[list[str]] | None:
+    """Have an engine spell texts in symbols, and put among them the phones that were given."""
+    pieces = [PHONES.split(text) for text in texts]
+    if (found := phonemize([piece for text in pieces for piece in text[::2]])) is None:
+        return None
+    spelled = iter(found)
+    return [
+        [s for n, piece in enumerate(text) for s in (f" {piece} " if n % 2 else next(spelled))]
+        for text in pieces
+    ]
 
 
 def loud_times(audio: Audio) -> list[float]:
@@ -59,12 +80,18 @@ def time_words(
     return tuple(words)
 
 
-def captioned(speech: Speech, texts: Sequence[str]) -> Speech:
-    """Give a sentence its words as they were written, unless it has other words of its own."""
-    timed = speech.words or time_words(texts, {}, speech.phones)
-    if len(timed) != len(texts):
-        return speech
-    return speech.replace(words=[w._replace(text=t) for w, t in zip(timed, texts, strict=True)])
+def captioned(speech: Speech, sentence: Sentence) -> Speech:
+    """Give a sentence its words as they were written, however the voice has divided them."""
+    timed = speech.words or time_words(sentence.parts, {}, speech.phones)
+    spans = [word[:2] for word in timed]
+    if len(timed) != len(sentence.words):
+        owners = [word for word in timed for _ in word.text + " "]
+        letters = "".join(word.text + " " for word in timed)
+        firsts = word_starts([part.strip() + " " for part in sentence.parts], letters)
+        starts = [owners[min(first, len(owners) - 1)].start for first in firsts]
+        spans = list(pairwise([*starts, timed[-1].end]))
+    words = [Word(*span, text) for span, text in zip(spans, sentence.words, strict=True)]
+    return speech.replace(words=words)
 
 
 def word_starts(words: Sequence[Sequence[str]], symbols: Sequence[str]) -> list[int]:

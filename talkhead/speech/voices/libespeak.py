@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _WORD, _PHONEME = 1, 7
 _SYNCHRONOUS = 2
 _PHONEME_EVENTS, _IPA_NAMES, _DONT_EXIT = 0x1, 0x2, 0x8000
-# The flags for SSML and for [[phonemes]] stay off, so text is only ever text.
-_UTF8, _END_PAUSE = 0x1, 0x1000
+# The flag for SSML stays off. Callers must keep a stranger's [[phonemes]] out of the text.
+_UTF8, _PHONEMES, _END_PAUSE = 0x1, 0x100, 0x1000
 _SPACED_IPA = 0x2 | ord(" ") << 8
 _BY_CHARACTER = 1
 _RATE_PARAMETER = 1
@@ -110,7 +110,8 @@ class _Espeak:
         self._words: list[tuple[float, int]] = []
         self._phonemes: list[tuple[float, str]] = []
         encoded = text.encode()
-        size, flags = ctypes.c_size_t(len(encoded) + 1), _UTF8 | (_END_PAUSE if end_pause else 0)
+        size = ctypes.c_size_t(len(encoded) + 1)
+        flags = _UTF8 | _PHONEMES | (_END_PAUSE if end_pause else 0)
         if self._library.espeak_Synth(encoded, size, 0, _BY_CHARACTER, 0, flags, None, None):
             return None
         return self._pcm, self._sample_rate, self._words, self._phonemes
@@ -118,7 +119,7 @@ class _Espeak:
     def phonemize(self, voice: str, texts: list[str]) -> list[list[str]]:
         """Give the phonemes of each text, in IPA."""
         self._choose(voice)
-        return [self._phonemize(text.encode()) for text in texts]
+        return [self._phonemize(text.replace("[", "[ ").encode()) for text in texts]
 
     def _phonemize(self, text: bytes) -> list[str]:
         rest = ctypes.c_char_p(text)

@@ -1,10 +1,12 @@
 """Piper's neural voices: natural, but each needs 350 to 600 MB of memory."""
 
+import json
 import os
 import re
 import threading
 from bisect import bisect_right
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -19,9 +21,17 @@ from talkhead.speech.alphabets.language import language_tag
 from talkhead.speech.audio import Audio
 from talkhead.speech.ipa import is_mark
 from talkhead.speech.phones import Phone
+from talkhead.speech.reading import Parts
 from talkhead.speech.speech import Speech
 from talkhead.speech.voices.engine import ENGINE
-from talkhead.speech.voices.labels import loud_times, time_words, to_ipa, word_starts
+from talkhead.speech.voices.labels import (
+    ends_clause,
+    loud_times,
+    phonemized,
+    time_words,
+    to_ipa,
+    word_starts,
+)
 
 _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w{1,60})-(x_low|low|medium|high)")
@@ -32,6 +42,8 @@ _LEAD = 0.05
 _SENTENCE_PAUSE = 0.2
 # A sentence of words has about 250. Long numbers have far more, and memory grows as the square.
 _MAX_SYMBOLS = 400
+# Random numbers for one sentence. A long one uses them more than once.
+_NOISE_LENGTH = 262_147
 _loading = threading.Lock()
 _STRESS = "ˈˌ"
 _PUNCTUATION = ".,;:!?"
@@ -116,18 +128,19 @@ class PiperVoice:
     """A model in memory."""
 
     def __init__(self, model: Path) -> None:
-        # Without onnx to add them to the model, Piper gives no times and does not say so.
-        _require("onnx")
+        piper, runtime, onnx = map(_require, ("piper", "onnxruntime", "onnx"))
         try:
-            self._voice = _require("piper").PiperVoice.load(model, include_alignments=True)
+            config = piper.PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+            graph = _with_times_and_noise(onnx, onnx.load(model)).SerializeToString()
+            session = runtime.InferenceSession(graph, providers=["CPUExecutionProvider"])
         # json, protobuf and onnxruntime each raise errors of their own.
         except Exception as cause:
             raise SpeechError(
                 f"{model}: not a Piper voice, with its .onnx.json beside it "
                 f"({printable(cause, 200)}). Download both files again."
             ) from cause
-        self._config = self._voice.config
-        if self._config.phoneme_type != "espeak" or len(self._voice.session.get_outputs()) < 2:
+        self._voice, self._config = piper.PiperVoice(session, config), config
+        if config.phoneme_type != "espeak" or len(session.get_outputs()) < 2:
             raise SpeechError(f"{model}: this kind of voice gives no timed phones. Choose another.")
         self.language = language_tag(self._config.espeak_voice)
         self.key: object = model
@@ -137,16 +150,16 @@ class PiperVoice:
             restore = _require("piper.tashkeel").TashkeelDiacritizer()
             self._add_vowels = partial(restore, taskeen_threshold=self._voice.taskeen_threshold)
 
-    def say(self, parts: tuple[str, ...], rate: float) -> Speech | None:
+    def say(self, parts: Parts, rate: float, seed: int | None = None) -> Speech | None:
         """Synthesise a sentence, with a word for each part. Gives None if it is too much."""
-        text = "".join(parts)
-        spelled = self._symbols([self._add_vowels(text), *parts])
+        spelled = phonemized(self._symbols, [self._add_vowels("".join(parts)), *parts])
         if spelled is None or len(spelled[0]) > _MAX_SYMBOLS:
             return None
-        symbols, *alone = spelled
-        audio, units = self._synthesize(symbols, rate)
+        known = self._config.phoneme_id_map
+        symbols, *alone = ([symbol for symbol in text if symbol in known] for text in spelled)
+        audio, units = self._synthesize(symbols, rate, seed)
         phones, phone_of_symbol = group_units(units, audio, self.language)
-        if not text[-1].isalnum():
+        if ends_clause(parts):
             audio = audio.fitted(audio.duration + _SENTENCE_PAUSE / rate)
         starts = word_starts([[*word, " "] for word in alone], symbols)
         first_phones = {word: phone_of_symbol[symbol] for word, symbol in enumerate(starts)}
@@ -157,16 +170,26 @@ class PiperVoice:
         found = ENGINE.call("piper", folder, config.espeak_voice, texts, config.vowel_clusters)
         if found is None:
             return None
-        spaced = ([symbol for part in parts for symbol in (" ", *part)][1:] for parts in found)
-        return [[s for s in symbols if s in config.phoneme_id_map] for symbols in spaced]
+        return [[symbol for part in parts for symbol in (" ", *part)][1:] for parts in found]
 
-    def _synthesize(self, symbols: list[str], rate: float) -> tuple[Audio, list[TimedSymbol]]:
-        settings = _require("piper").SynthesisConfig(length_scale=self._config.length_scale / rate)
-        ids = self._voice.phonemes_to_ids(symbols)
-        samples, counts = self._voice.phoneme_ids_to_audio(ids, settings, include_alignments=True)
-        sample_rate = self._config.sample_rate
+    def _synthesize(
+        self, symbols: list[str], rate: float, seed: int | None
+    ) -> tuple[Audio, list[TimedSymbol]]:
+        config, ids = self._config, self._voice.phonemes_to_ids(symbols)
+        random = np.random.default_rng(None if seed is None else int(seed) % 2**64)
+        scales = config.noise_scale, config.length_scale / rate, config.noise_w_scale
+        inputs = {
+            "input": np.array([ids], np.int64),
+            "input_lengths": np.array([len(ids)], np.int64),
+            "scales": np.array(scales, np.float32),
+            "noise": random.standard_normal(_NOISE_LENGTH, np.float32),
+        }
+        if config.num_speakers > 1:
+            inputs["sid"] = np.array([config.default_speaker_id], np.int64)
+        samples, frames = (result.squeeze() for result in self._voice.session.run(None, inputs))
+        sample_rate = config.sample_rate
         lead = round(_LEAD * sample_rate)
-        ends = (lead + np.cumsum(counts)) / sample_rate
+        ends = (lead + np.cumsum(frames.astype(int)) * config.hop_length) / sample_rate
         # The ids are a start mark, then each symbol, with a pad after every one of these.
         id_map = self._config.phoneme_id_map
         firsts = accumulate(len(id_map[symbol]) + 1 for symbol in ["^", *symbols])
@@ -180,6 +203,33 @@ class PiperVoice:
 
 
 _load = lru_cache(maxsize=2)(PiperVoice)
+
+
+def _with_times_and_noise(onnx: Any, model: Any) -> Any:
+    """Make a model give its symbols' lengths, and take its random numbers from the input `noise`.
+
+    onnxruntime's own can be seeded only by loading the model again.
+    """
+    # It fails if the model already gives them, or has none to give.
+    with suppress(ValueError):
+        _require("piper.patch_voice_with_alignment").add_alignment_output(model)
+    graph, make = model.graph, onnx.helper
+    graph.input.append(make.make_tensor_value_info("noise", onnx.TensorProto.FLOAT, [None]))
+    for name, value in {"zero": 0, "one": 1, "length": _NOISE_LENGTH}.items():
+        graph.initializer.append(onnx.numpy_helper.from_array(np.int64(value), name))
+    for node in [node for node in graph.node if node.op_type == "RandomNormalLike"]:
+        (like,), (out,) = node.input, node.output
+        graph.node.remove(node)
+        for operator, inputs, output in (
+            ("Size", [like], f"{out}/size"),
+            ("Range", ["zero", f"{out}/size", "one"], f"{out}/count"),
+            ("Mod", [f"{out}/count", "length"], f"{out}/places"),
+            ("Gather", ["noise", f"{out}/places"], f"{out}/flat"),
+            ("Shape", [like], f"{out}/shape"),
+            ("Reshape", [f"{out}/flat", f"{out}/shape"], out),
+        ):
+            graph.node.append(make.make_node(operator, inputs, [output]))
+    return model
 
 
 def _require(module: str) -> Any:

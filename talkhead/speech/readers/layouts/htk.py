@@ -34,7 +34,9 @@ def read(text: str) -> Transcript:
         raise SpeechError(f"line {last[0].line}: has no label. The file seems to be cut off.")
     if not any(row.label for row in phones.rows):
         raise SpeechError("has times but no labels. Write each line as start, end and phone.")
-    return Transcript(kind or "intervals", [phones, words], ANY_UNIT)
+    comments = re.findall(r"(?m)^# (\d+(?:\.\d*)?) (\[.*)", text)
+    directions = [Row(float(time), float(time), label, 0) for time, label in comments]
+    return Transcript(kind or "intervals", [phones, words], ANY_UNIT, directions=directions)
 
 
 def read_mlf(text: str) -> Transcript:

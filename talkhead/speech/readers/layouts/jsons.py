@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from talkhead.data import load_table
 from talkhead.errors import SpeechError
 from talkhead.speech.alphabets.alphabet import is_word
+from talkhead.speech.directions import Direction
 from talkhead.speech.readers.layouts.json_series import (
     Entry,
     Fields,
@@ -71,17 +72,25 @@ def read(text: str) -> Transcript:
     for entries in found.values():
         if "moras" in entries[0].fields:
             return _voicevox(entries)
+    directions = [_direction(entry, n) for n, entry in enumerate(found.pop("/directions", ()), 1)]
     described = [series for path in found for series in _describe(path, found[path])]
     order = list(load_table("json_layouts.yaml")["layouts"].values())
     described.sort(key=lambda series: order.index(series.layout))
     words = [series for series in described if series.layout.get("role") == WORDS]
     for series, tiers in _candidates(described):
         if any(row.label for tier in tiers for row in tier.rows) or len(described) == 1:
-            return _transcript(series, tiers, [] if series in words else words)
+            transcript = _transcript(series, tiers, [] if series in words else words)
+            return transcript._replace(directions=directions)
     raise SpeechError(
         "is JSON, but holds no timed phones, visemes or words in a layout that talkhead knows. "
         'Write a list of {"start": 0.1, "end": 0.2, "phone": "m"}.'
     )
+
+
+def _direction(entry: Entry, number: int) -> Row:
+    time = to_time(entry.fields.get("time"), number, "direction")
+    kind, value = (to_label(entry.fields.get(key)) for key in ("kind", "value"))
+    return Row(time, time, str(Direction(time, kind, value)), number)
 
 
 def _describe(path: str, entries: list[Entry]) -> Iterator[_Series]:

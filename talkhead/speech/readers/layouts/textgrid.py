@@ -7,7 +7,7 @@ import re
 from sys import intern
 
 from talkhead.errors import SpeechError
-from talkhead.speech.readers.rows import Row, Transcript, check_count, quoted, to_time
+from talkhead.speech.readers.rows import DIRECTIONS, Row, Transcript, check_count, quoted, to_time
 from talkhead.speech.readers.tiers import named_tier
 
 # First what is passed over: a comment, an index or a name. Then a text, or any other value.
@@ -82,7 +82,7 @@ class _Stream:
 
 
 def read(text: str) -> Transcript:
-    """Read the interval tiers. Point tiers have no durations, and are left out."""
+    """Read the interval tiers. Of the point tiers, only that of the directions is of use."""
     stream = _Stream(text)
     chronological = "chronological" in stream.text().lower()
     if not chronological and (kind := stream.text()).lower() != "textgrid":
@@ -101,4 +101,6 @@ def read(text: str) -> Transcript:
         rows.append(stream.row(has_intervals))
     if tiers and not any(has_intervals for has_intervals, _, _ in tiers):
         raise SpeechError("has only point tiers. Phones need an interval tier.")
-    return Transcript("textgrid", [named_tier(name, rows) for kept, name, rows in tiers if kept])
+    named = [named_tier(name, rows) for kept, name, rows in tiers if kept and name != DIRECTIONS]
+    directions = [row for _, name, rows in tiers if name == DIRECTIONS for row in rows]
+    return Transcript("textgrid", named, directions=directions)
