@@ -14,6 +14,7 @@ from talkhead.motion.style import ProfileSource, Style
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS, Timeline
 from talkhead.render.frame import Frame
 from talkhead.render.renderer import Captions, Renderer
+from talkhead.speech.retime import at_rest
 from talkhead.speech.speech import Speech
 
 # An expression is set this many seconds before the start, so that the first frame wears it.
@@ -46,6 +47,7 @@ class Animation:
 
     `idle` (0 to 2) scales how often the eyes blink and glance, and `sway` (0 to 2; by default the
     same) how far the head moves. `seed` picks when. `captions` is True, or a font's path.
+    With `rest`, speech from text gains the silence that it needs to start and end at rest.
     """
 
     def __init__(
@@ -59,6 +61,7 @@ class Animation:
         seed: int = 0,
         expression: str = "neutral",
         captions: Captions = False,
+        rest: bool = True,
         **style: Unpack[StyleOptions],
     ) -> None:
         if not (isinstance(speech, Speech) and isinstance(face, Face)):
@@ -66,8 +69,9 @@ class Animation:
         chosen = Style(**style)
         self.face = face
         self.fps = check_range("fps", fps, MIN_FPS, MAX_FPS)
-        self.speech = lengthen(speech, chosen)
-        """What is said, after any lengthening."""
+        speech = lengthen(speech, chosen)
+        self.speech = at_rest(speech, 1 / self.fps) if rest else speech
+        """What is said, after any lengthening and rest."""
         self._captions = captions
 
         def new_timeline() -> Timeline:
@@ -117,11 +121,11 @@ def animate(
     Each frame owns its pixels. With `copy=False` they are a read-only view that the next frame
     overwrites, which is faster.
     """
-    return Animation(speech, face, fps, **options).frames(copy)
+    return Animation(speech, face, fps, rest=False, **options).frames(copy)
 
 
 def poses(
     speech: Speech, face: Face, fps: float = 30, **options: Unpack[Options]
 ) -> Iterator[tuple[float, Pose]]:
     """The times and poses that `animate` would draw, for servos and measurements."""
-    return Animation(speech, face, fps, **options).poses()
+    return Animation(speech, face, fps, rest=False, **options).poses()

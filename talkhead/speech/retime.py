@@ -56,17 +56,22 @@ def retime(speech: Speech, durations: Iterable[float]) -> Speech:
     return speech.replace(phones=phones, words=words, audio=audio, lips=lips, directions=directions)
 
 
-def at_rest(speech: Speech) -> Speech:
-    """Give speech from text the silence that the mouth needs to start and end at rest."""
+def at_rest(speech: Speech, frame: float = 0.0) -> Speech:
+    """Give speech from text the silence that the mouth needs to start and end at rest.
+
+    The last frame is drawn up to `frame` seconds before the end.
+    """
     spoken = [phone for phone in speech.phones if phone.ipa != SILENCE]
     if not (speech.is_from_text and spoken):
         return speech
-    lacks = REST_SECONDS - spoken[0].start, REST_SECONDS - (speech.duration - spoken[-1].end)
-    empty = speech.replace(words=(), audio=None, lips=(), directions=())
-    lead, tail = (
-        [empty.replace(phones=[Phone(0, s, "", SILENCE)])] if s > 1e-4 else [] for s in lacks
-    )
-    return Speech.join([*lead, speech, *tail])
+
+    def silence(seconds: float) -> list[Speech]:
+        phones = [Phone(0.0, max(seconds, 0.0), "", SILENCE)]
+        quiet = speech.replace(phones=phones, words=(), audio=None, lips=(), directions=())
+        return [quiet] if seconds > 0.001 else []
+
+    tail = spoken[-1].end + REST_SECONDS + frame - speech.duration
+    return Speech.join([*silence(REST_SECONDS - spoken[0].start), speech, *silence(tail)])
 
 
 def _retimed(lips: HeardLips, old: NDArray[np.float64], new: NDArray[np.float64]) -> HeardLips:

@@ -1,5 +1,7 @@
 """Prices, times and years, and the user's own words."""
 
+import csv
+
 import pytest
 
 from talkhead import Listener, Speech, SpeechError, TalkheadWarning, speak
@@ -164,3 +166,10 @@ def test_only_speech_from_text_is_given_a_rest_at_each_end():
     assert at_rest(rested).duration == rested.duration
     transcript = Speech.from_phones([(0, 0.1, "m")])
     assert at_rest(transcript) is transcript
+
+
+def test_a_file_from_text_starts_and_ends_at_rest(cli, tmp_path):
+    assert cli("say", "--text", "Ah, ah", "--no-idle", "--out", tmp_path / "a.csv")[0] == 0
+    with (tmp_path / "a.csv").open() as file:
+        opening = [float(row["opening"]) for row in csv.DictReader(file)]
+    assert (opening[0], opening[-1]) == pytest.approx((min(opening),) * 2, abs=0.01 * max(opening))

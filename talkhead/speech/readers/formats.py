@@ -198,7 +198,8 @@ def _read_untimed(text: str) -> Transcript:
     letters = sum(character.isalpha() for character in head)
     timed_lines = len(re.findall(r"(?m)^[^\d\n]*\d+[^\d\n]{1,3}\d", head))
     tabular = timed_lines > 2 and 2 * timed_lines > head.count("\n")
-    if tabular or 2 * letters < len("".join(words)) or head.startswith(("<?", "<!", "{")):
+    is_code = head.startswith(("<?", "<!", "{")) and "<speak" not in head
+    if tabular or is_code or 2 * letters < len("".join(words)):
         raise SpeechError(
             "is not a transcript in any format that talkhead knows. "
             "The simplest has lines of start, end and phone, such as: 0.25 0.31 m"
