@@ -89,7 +89,8 @@ def test_rate_changes_a_voices_speed(cli, need, tmp_path):
     slow, fast = (th.Audio.read(tmp_path / f"{rate}.wav").duration for rate in (1, 2))
     assert fast < 0.7 * slow
     same = th.Speech.from_text("Watch my lips move", rate=2)
-    assert same.duration == pytest.approx(fast, abs=0.05)
+    # A file has a rest at each end.
+    assert 0 < fast - same.duration < 0.4
 
 
 def test_a_muted_video_has_the_same_frames_and_no_sound(cli, tmp_path):
