@@ -63,8 +63,10 @@ _ASIDE = _form(
     r"\*[^*\n]{0,100}(\* ?)?|_[^_\n]{0,100}(_ ?)?|\([\w ]{0,40}",
 )
 _ATTRIBUTE = r"""\s+([\w:.-]++)\s*=\s*("[^"]*"|'[^']*'|[\w.%+-]++)"""
+# An address, a comment or a model's <|token|>, or a name with attributes.
 _TAG = _form(
-    rf"<(?:(?P<address>https?://[^\s>]+)|[?!|][^<>]+|(?P<name>/?[A-Za-z][\w:.-]*)(?:{_ATTRIBUTE})*\s*/?)>",
+    r"<(?:(?P<address>https?://[^\s>]+)|[?!|][^<>]+|"
+    rf"(?P<name>/?[A-Za-z][\w:.-]*)(?:{_ATTRIBUTE})*\s*/?)>",
     rf"""<(?:https?:[^\s>]*|[?!|][^<>]{{0,200}}|/?(?:[A-Za-z][\w:.-]*+(?:{_ATTRIBUTE})*+"""
     r"""\s*(?:[\w:.-]+\s*(?:=\s*(?:"[^"]*|'[^']*)?)?|/)?)?)""",
 )

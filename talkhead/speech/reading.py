@@ -22,6 +22,7 @@ _Change = tuple[int, int, str]
 PHONES = re.compile("\x02([^\x02\x03]*)\x03")
 """Finds IPA, in NFD, in a part. It stands between control characters, which no text can hold."""
 _LONGEST_ENTRY = 200
+_ENTRY = re.compile(f"[^\0-\x1f\ud800-\udfff]{{1,{_LONGEST_ENTRY}}}")
 _WITHIN_WORD = re.compile(f"(?<={SPACED}){SPACED}")
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _KANA = "\u3041-\u30fa\u30fc-\u30ff"
@@ -69,7 +70,7 @@ Pronounce = Pronunciations | Mapping[str, str] | str | os.PathLike[str] | None
 def _entry(written: object, said: object, source: object) -> tuple[str, str]:
     texts = [" ".join(x.split()) if isinstance(x, str) else "" for x in (written, said)]
     where = f"{printable(source, 300)}: '{printable(written, 40)}'"
-    if not all(0 < len(text) <= _LONGEST_ENTRY and text.isprintable() for text in texts):
+    if not all(map(_ENTRY.fullmatch, texts)):
         raise SpeechError(
             f"{where} must be a word and how it is said, each of at most {_LONGEST_ENTRY} "
             "characters, as in 'Nguyen: win'."

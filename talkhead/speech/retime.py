@@ -93,22 +93,22 @@ def _stretched(
     hop, reach = (round(seconds * audio.sample_rate) for seconds in (_HOP_SECONDS, _REACH_SECONDS))
     stride = max(1, audio.sample_rate // _SEARCH_RATE)
     fade_in = (np.sin(np.pi / 2 * (np.arange(hop) + 0.5) / hop) ** 2).astype(np.float32)
-    tape = _SlidingSamples(audio)
+    source = _SlidingSamples(audio)
     position = 0  # Where the sound that was last played goes on.
     for done in count(0, hop):
         target = round(np.interp(done + hop, new, old)) - hop
-        going_on = tape.read(position, 2 * hop)
+        going_on = source.read(position, 2 * hop)
         if abs(target - position) <= reach:
             # Sound whose pace is unchanged is copied, not blended.
             yield going_on[:hop]
             position += hop
         else:
             first = max(0, target - reach)
-            nearby = tape.read(first, 2 * reach + 2 * hop)
+            nearby = source.read(first, 2 * reach + 2 * hop)
             best = stride * _most_alike(nearby[::stride], going_on[::stride])
             yield going_on[:hop] + fade_in * (nearby[best : best + hop] - going_on[:hop])
             position = first + best + hop
-        tape.forget_before(min(position, target - reach))
+        source.forget_before(min(position, target - reach))
 
 
 def _most_alike(nearby: Samples, wanted: Samples) -> int:

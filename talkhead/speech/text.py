@@ -134,17 +134,14 @@ def _words(text: Iterable[str | Markup]) -> Iterator[_Token]:
         if word and run.text:
             word = _joined(word, run)
         else:
-            waiting, run = (
-                (waiting + run.directions)[:_MOST_DIRECTIONS],
-                run._replace(directions=()),
-            )
+            waiting = (waiting + run.directions)[:_MOST_DIRECTIONS]
             if is_word:
                 word, marks, waiting = _joined(marks, run)._replace(directions=waiting), None, ()
             elif is_end:
                 marks, is_quoted = None, False
                 yield _PARAGRAPH
             elif run.text:
-                marks = _joined(marks, run)
+                marks = _joined(marks, run._replace(directions=()))
         for quote in re.findall(f"[{_OPENING}{_CLOSING}]", run.text):
             is_quoted = quote in _OPENING
         if word and not is_quoted and _CLAUSE_END.search(_spoken(word.said)):

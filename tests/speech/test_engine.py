@@ -13,7 +13,7 @@ from talkhead.speech.speech import Speech
 from talkhead.speech.text import sentences
 from talkhead.speech.voices import engine, phones_of
 from talkhead.speech.voices.engine import ENGINE
-from talkhead.speech.voices.saying import salvaged
+from talkhead.speech.voices.saying import said_in_parts
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -42,7 +42,7 @@ def test_what_always_fails_is_named_and_the_rest_is_said():
         return None
 
     with pytest.warns(TalkheadWarning, match="'X'"):
-        speech = salvaged(say, ("one", " aXb", " two"), "en")
+        speech = said_in_parts(say, ("one", " aXb", " two"), "en")
     assert [word.text.strip() for word in speech.words] == ["one", "aXb", "two"]
     assert speech.duration == 4
 

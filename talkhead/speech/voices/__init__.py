@@ -14,7 +14,7 @@ from talkhead.speech.speech import Speech
 from talkhead.speech.text import Sentence, check_text, is_spoken, sentences
 from talkhead.speech.voices.function import FunctionVoice, VoiceFunction
 from talkhead.speech.voices.labels import captioned
-from talkhead.speech.voices.saying import SpeechCache, salvaged
+from talkhead.speech.voices.saying import SpeechCache, said_in_parts
 
 DEFAULT_VOICE = "espeak:en-us"
 # espeak-ng stops at 80 words a minute, and from 450 its events come out of order.
@@ -68,13 +68,12 @@ def speak(
         read = (s._replace(parts=own.applied(s.parts, with_phones=False)) for s in sentences(text))
         return (_say(function, sentence, rate, seed) for sentence in read)
     loaded = load_voice(default_voice(language) if voice is None else voice, trusted=trusted)
-    if isinstance(text, str) and (message := unreadable(text, loaded.language)):
+    if isinstance(text, str):
         said = (readable(own.applied(one.parts), loaded.language) for one in sentences(text))
-        if not any(is_spoken("".join(parts)) for parts in said):
-            raise SpeechError(message)
-    return (
-        _say(loaded, one, rate, seed) for one in _as_read(sentences(text), loaded.language, own)
-    )
+        if not any(not parts or is_spoken("".join(parts)) for parts in said):
+            raise SpeechError(unreadable(text, loaded.language))
+    rewritten = _as_read(sentences(text), loaded.language, own)
+    return (_say(loaded, sentence, rate, seed) for sentence in rewritten)
 
 
 def phones_of(
@@ -124,10 +123,9 @@ def _as_read(text: Iterable[Sentence], language: str, own: Pronunciations) -> It
 def _say(voice: Voice, sentence: Sentence, rate: float, seed: int | None) -> Speech:
     if not sentence.words:
         return _rest(sentence, voice.language)
-    say = partial(
-        salvaged, partial(voice.say, rate=rate, seed=seed), sentence.parts, voice.language
-    )
-    speech = captioned(_cache.get((voice.key, sentence.parts, rate, seed), say), sentence)
+    say, key = partial(voice.say, rate=rate, seed=seed), (voice.key, sentence.parts, rate, seed)
+    said = _cache.get(key, lambda: said_in_parts(say, sentence.parts, voice.language))
+    speech = captioned(said, sentence)
     directions = [one._replace(time=speech.words[at].start) for at, one in sentence.directions]
     return speech.replace(directions=[*speech.directions, *directions], is_from_text=True)
 

@@ -56,9 +56,9 @@ class EspeakVoice:
     def say(self, parts: Parts, rate: float, seed: int | None = None) -> Speech | None:
         """Synthesise a sentence, with a word for each part. Gives None if espeak-ng fails."""
         said = [voice._say(some, rate) for voice, some in self._by_script(parts)]
-        return (
-            Speech.join(filter(None, said)).replace(language=self.language) if all(said) else None
-        )
+        if not all(said):
+            return None
+        return Speech.join(filter(None, said)).replace(language=self.language)
 
     def pronounce(self, parts: Parts) -> list[tuple[str, ...]]:
         """Give the IPA of each part, as it is said among the others."""
@@ -77,7 +77,6 @@ class EspeakVoice:
         # Only the phones that we put there may stand in double brackets.
         parts = tuple(PHONES.sub(self._mnemonics, part.replace("[", "[ ")) for part in given)
         text, speed = "".join(parts), round(_WORDS_A_MINUTE * rate)
-        # A piece cut from a longer sentence gets no pause after it.
         made = ENGINE.call("synthesize", self._name, text, speed, ends_clause(given))
         if made is None:
             return None
@@ -92,13 +91,16 @@ class EspeakVoice:
             for phone, (start, end) in zip(phones, pairwise([*starts, audio.duration]), strict=True)
         ]
         timed = time_words(parts, first_phones, phones)
+        self._warn_of_unsaid(given, phones)
+        lasting = tuple(phone for phone in phones if phone.end > phone.start)
+        return Speech(lasting, timed, audio, self.language)
+
+    def _warn_of_unsaid(self, parts: Parts, phones: list[Phone]) -> None:
         said = "".join(phone.ipa for phone in phones).replace("ː", "")
-        for wanted in PHONES.findall("".join(given)):
+        for wanted in PHONES.findall("".join(parts)):
             if normalize(wanted).replace("ː", "") not in said:
                 message = f"espeak-ng's voice for {self.language} cannot say /{wanted}/ exactly."
                 warnings.warn(message, TalkheadWarning, stacklevel=2)
-        lasting = tuple(phone for phone in phones if phone.end > phone.start)
-        return Speech(lasting, timed, audio, self.language)
 
     def _mnemonics(self, phones: re.Match[str]) -> str:
         table = load_table("voices/espeak.yaml")["phones"]

@@ -38,7 +38,7 @@ _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w{1,60})-(x_low|low|medium|high)"
 _PEAK = 29_000
 # The sound may start at the first sample, and a first p needs time to shut the lips.
 _LEAD = 0.05
-# Piper ends a sentence with next to no silence, so the next one would tread on it.
+# Piper ends a sentence with next to no silence, so the next one would follow too soon.
 _SENTENCE_PAUSE = 0.2
 # A sentence of words has about 250. Long numbers have far more, and memory grows as the square.
 _MAX_SYMBOLS = 400

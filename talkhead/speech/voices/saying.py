@@ -44,7 +44,7 @@ def _size(speech: Speech) -> int:
     return samples * _SAMPLE_BYTES + units * _UNIT_BYTES + _ENTRY_BYTES
 
 
-def salvaged(
+def said_in_parts(
     say: Callable[[tuple[str, ...]], Speech | None], parts: tuple[str, ...], language: str
 ) -> Speech:
     """Say the parts whole if that works, and else in halves, down to single characters."""
