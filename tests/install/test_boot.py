@@ -205,7 +205,7 @@ def with_an_assistant_s_pipewire(installed):
 def on_32_bits(folder, kernel, wheel):
     """As Pi OS runs on a Pi 4: 32-bit programs on a 64-bit kernel."""
     platforms = [f"--platform=manylinux{level}_armv7l" for level in ("_2_31", "2014")]
-    server = [*platforms, "aiohttp", "tqdm", "typing-extensions"]
+    server = [*platforms, "aiohttp", "lazy-loader", "tqdm", "typing-extensions"]
     sound = [*platforms, "--no-deps", "sounddevice", "soundfile"]
     packages = installer.PACKAGES + installer.PACKAGES_32_BIT
     make_disk(folder, kernel, wheel, "armhf", packages, server, sound)

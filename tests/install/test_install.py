@@ -16,7 +16,7 @@ pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[2]
 DIGEST = ROOT / "tests/digest.py"
 SAY = ["-m", "talkhead", "say", "--example", "--size", "96x120", "--out", "-"]
-DEBIAN_SLIM = ["python3", "python3-numpy", "python3-pil", "python3-yaml"]
+DEBIAN_SLIM = ["python3", "python3-numpy", "python3-pil", "python3-yaml", "python3-lazy-loader"]
 
 
 def run(*command, folder=ROOT, **variables):

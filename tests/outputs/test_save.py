@@ -104,15 +104,15 @@ def test_an_input_is_never_the_output(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("terminal", "patience", "drawn"), [(True, 0, True), (True, 60, False), (False, 0, False)]
+    ("terminal", "quiet", "drawn"), [(True, 0, True), (True, 60, False), (False, 0, False)]
 )
 def test_a_bar_shows_only_for_a_long_render_on_a_terminal(
-    tmp_path, counter, monkeypatch, terminal, patience, drawn
+    tmp_path, counter, monkeypatch, terminal, quiet, drawn
 ):
     errors = io.StringIO()
     errors.isatty = lambda: terminal
     monkeypatch.setattr(sys, "stderr", errors)
-    monkeypatch.setattr("talkhead.outputs.files.progress.PATIENCE", patience)
+    monkeypatch.setattr("talkhead.outputs.files.progress.QUIET_SECONDS", quiet)
     with progress_bar() as progress:
         save(counter(), tmp_path / "x.webp", progress)
     assert ("/12" in errors.getvalue()) == drawn

@@ -9,7 +9,7 @@ from typing import TypeVar
 Progress = Callable[[int, int], None]
 """Takes the number of frames done and the number in all."""
 
-PATIENCE = 0.7
+QUIET_SECONDS = 0.7
 """Seconds before a bar appears."""
 
 Item = TypeVar("Item")
@@ -29,7 +29,7 @@ def progress_bar() -> Iterator[Progress | None]:
     if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
-    due = time.monotonic() + PATIENCE
+    due = time.monotonic() + QUIET_SECONDS
     bar = None
 
     def advance(done: int, total: int) -> None:
