@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from talkhead.errors import SpeechError, TalkheadError
 from talkhead.playback.head import Head
 from talkhead.playback.sound_stream import CUSHION, SoundStream
 from talkhead.speech.audio import Samples, to_samples
+from talkhead.speech.reading import Pronounce
 
 PAUSE = 0.6
 """Seconds of silence that end an utterance. Most voices leave less between sentences."""
@@ -26,9 +28,12 @@ _USUAL_STRAY = 0.05
 class Follower:
     """Keeps a steady lag behind a source that runs on its own clock. Any thread may call it."""
 
-    def __init__(self, head: Head, sample_rate: int, language: str | None = None) -> None:
+    def __init__(
+        self, head: Head, sample_rate: int, language: str | None = None, pronounce: Pronounce = None
+    ) -> None:
         self.sample_rate = sample_rate
-        self._head, self._language = head, language
+        self._head = head
+        self._new_stream = partial(SoundStream, language=language, pronounce=pronounce)
         self._stream: SoundStream | None = None
         self.is_open = False
         """Whether it is in the middle of a sound."""
@@ -102,7 +107,7 @@ class Follower:
         utterance = self._head.begin(lengthen=False)
         utterance.give_way()
         if self._stream is None:
-            self._stream = SoundStream(utterance, self.sample_rate, language=self._language)
+            self._stream = self._new_stream(utterance, self.sample_rate)
             # The sound matters more than its words.
             with suppress(SpeechError):
                 self._stream.expect(self._words)

@@ -82,6 +82,7 @@ def play(
 ) -> None:
     """Speak on a display, until the mouth is at rest or the viewer leaves."""
     from talkhead.motion.timeline import SETTLE
+    from talkhead.outputs.displays.terminal import Terminal
     from talkhead.playback.feed import feed_on_thread
     from talkhead.playback.head import Head
 
@@ -101,6 +102,9 @@ def play(
             for event in head.events():
                 if event.kind == "error":
                     raise SpeechError(event.text)
+                # A terminal's picture is on standard output too.
+                if event.kind == "mark" and not isinstance(display, Terminal):
+                    print("mark", event.text, flush=True)
                 tell_of(event)
             if voice.is_alive() or head.speaking:
                 busy_at = frame.time

@@ -54,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--text", help="words to speak, or to align with a recording; - is standard input")
     add("--voice", help="for text: espeak:LANGUAGE or piper:NAME (default: espeak, in --lang)")
     add("--rate", type=float, help="the voice's speed, from 0.5 to 2.5 (default: 1)")
+    add("--pronounce", metavar="FILE", help="a YAML map from words as written to words as said")
     add("--lang", metavar="TAG", help="the language, such as en or pt-BR (default: detected)")
     add(
         "--listen",
@@ -169,7 +170,10 @@ def read_given(args: argparse.Namespace) -> Given:
 
 def _source(args: argparse.Namespace, **given: Any) -> Source:
     hints = Hints(args.format, args.unit, args.tier, args.alphabet, args.lang)
-    return Source(hints=hints, voice=args.voice, rate=args.rate, listen=args.listen, **given)
+    chosen: dict[str, Any] = {
+        name: vars(args).get(name) for name in ("voice", "rate", "pronounce", "seed", "listen")
+    }
+    return Source(hints=hints, **chosen, **given)
 
 
 def _refuse(args: argparse.Namespace, options: tuple[str, ...], source: str) -> None:

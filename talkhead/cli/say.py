@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +22,6 @@ from talkhead.outputs.files.save import (
     in_writing_order,
     save,
 )
-from talkhead.speech.load import load
 
 _LIVE_ONLY = ("display", "rotate", "sound_device", "volume", "sync_offset")
 _FOR_A_SERVER = (
@@ -82,11 +82,11 @@ def _write(args: argparse.Namespace, fps: float, options: dict[str, Any]) -> Non
     for out in outs:
         check_output(out, inputs)
     face = appearance.load_face(args, screen.chosen_zoom(args), lazy=True)
-    is_piped_through = outs == [STANDARD_OUTPUT] and "-" in (args.file, args.text)
-    if is_piped_through and (source := reading.arriving_source(args)):
+    is_piped = "-" in (args.file, args.text) and sys.stdin is not None and not sys.stdin.seekable()
+    if is_piped and outs == [STANDARD_OUTPUT] and (source := reading.arriving_source(args)):
         from talkhead.outputs.files.raw import write_while_arriving
 
-        write_while_arriving(load(source), face, fps, options)
+        write_while_arriving(source, face, fps, options)
         return
     animation = Animation(reading.read_speech(args), face, fps, **options)
     for out in outs:

@@ -19,11 +19,12 @@ from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.playback.audio_device import NoDevice
 from talkhead.playback.feed import feed_on_thread
 from talkhead.playback.head import Head
-from talkhead.speech.alphabets.language import language_tag
 from talkhead.speech.load import Source
+from talkhead.speech.reading import Pronunciations
 from talkhead.speech.voices import default_voice, load_voice
 
 if TYPE_CHECKING:
+    from talkhead.server.jobs import Jobs
     from talkhead.server.service import Service
 
 DEFAULT_PORT = 8765
@@ -48,6 +49,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--voice", help="for text that names none, as in espeak:pt-br")
     group.add_argument("--lang", help="choose the voice by its language, as in pt-BR")
+    group.add_argument("--pronounce", metavar="FILE", help="words as written and as said, in YAML")
+    group.add_argument(
+        "--attract", metavar="FILE", help="paragraphs to say while nobody else speaks"
+    )
     group.add_argument("--greeting", metavar="TEXT", help="words to say once, at the start")
     group = parser.add_argument_group("assistants")
     group.add_argument(
@@ -65,7 +70,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Serve until stopped, or until the viewer closes the display."""
-    require("aiohttp", "server", "Serving")
+    _import_aiohttp(needs_tls=str(args.assistant).lower().startswith("wss"))
+    from talkhead.server.attract import Attract
     from talkhead.server.guard import Guard
     from talkhead.server.jobs import Jobs
     from talkhead.server.picture_feed import MOST_PIXELS, Pictures
@@ -76,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
     check_range("--port", args.port, 0, 65_535)
     token = (os.getenv("TALKHEAD_TOKEN") or None) if args.token is None else args.token
     guard = Guard(args.host, token, args.allow_origin)
-    own = Source(voice=_ready_voice(args))
+    own = Source(voice=_ready_voice(args), pronounce=Pronunciations(args.pronounce), seed=args.seed)
     greeting = args.greeting and check_unicode(args.greeting, "--greeting")
     with ExitStack() as cleanup:
         display = cleanup.enter_context(screen.open_display(args)) if args.display else None
@@ -90,8 +96,10 @@ def run(args: argparse.Namespace) -> None:
         load = partial(appearance.face_at, args, zoom)
         most_pixels = prod(args.size) if args.size else MOST_PIXELS
         pictures = Pictures(head, fps, options["captions"], load, most_pixels)
-        service = Service(Jobs(head, own), pictures, guard, args.host, args.port)
-        _join_assistant(args, head, speaker.sample_rate, cleanup.enter_context(service), cleanup)
+        jobs = Jobs(head, own)
+        attract = args.attract and Attract(args.attract, jobs, tell)
+        service = cleanup.enter_context(Service(jobs, pictures, guard, args.host, args.port))
+        _join_assistant(args, jobs, service, cleanup)
         print(f"talkhead: serving on {service.url}", file=sys.stderr, flush=True)
         for _ in live.ticks(fps):
             if display is not None:
@@ -105,6 +113,19 @@ def run(args: argparse.Namespace) -> None:
             if greeting and (args.mute or not speaker.problem or head.time > _CARD_SECONDS):
                 feed_on_thread(head.begin(), own._replace(text=greeting), tell)
                 greeting = None
+            if attract:
+                attract.update()
+
+
+def _import_aiohttp(needs_tls: bool) -> None:
+    """It reads all the system's certificates as it is imported, which takes 2 MB and 35 ms."""
+    before = os.environ.copy()
+    os.environ.update({} if needs_tls else {"SSL_CERT_FILE": os.devnull})
+    try:
+        require("aiohttp", "server", "Serving")
+    finally:
+        os.environ.pop("SSL_CERT_FILE", None)
+        os.environ.update(before)
 
 
 def _share_warning(head: Head, show: Any, message: Warning, *details: Any) -> None:
@@ -115,14 +136,15 @@ def _share_warning(head: Head, show: Any, message: Warning, *details: Any) -> No
 
 
 def _join_assistant(
-    args: argparse.Namespace, head: Head, sample_rate: int, service: "Service", cleanup: ExitStack
+    args: argparse.Namespace, jobs: "Jobs", service: "Service", cleanup: ExitStack
 ) -> None:
-    follower = None
+    head, follower = jobs.head, None
     if args.follow is not None:
         from talkhead.assistants.capture import Capture
         from talkhead.assistants.follower import Follower
 
-        follower = Follower(head, sample_rate, args.lang and language_tag(args.lang))
+        assert head.speaker is not None
+        follower = Follower(head, head.speaker.sample_rate, args.lang, jobs.own.pronounce)
         cleanup.enter_context(Capture(args.follow, follower))
     if args.assistant is not None:
         from talkhead.assistants.home_assistant import HomeAssistant

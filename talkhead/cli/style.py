@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="AMOUNT",
         help=f"how far the head moves, from 0 to {MAX_SWAY:g} (default: as --idle)",
     )
-    group.add_argument("--seed", type=int, default=0, help="for other movements of head and eyes")
+    group.add_argument("--seed", type=int, help="for other movements, and a repeatable Piper voice")
     group.add_argument("--expression", choices=EXPRESSION_NAMES, default="neutral")
     group = parser.add_argument_group("captions")
     group.add_argument("--captions", action="store_true", help="draw the words as they are spoken")
@@ -61,5 +61,5 @@ def style_keywords(args: argparse.Namespace) -> dict[str, Any]:
     style = Style(lengthen=args.lengthen, **{k: v for k, v in given.items() if v is not None})
     idle = check_range("--idle", args.idle, 0, MAX_IDLE)
     sway = idle if args.sway is None else check_range("--sway", args.sway, 0, MAX_SWAY)
-    life = {"idle": idle, "sway": sway, "seed": args.seed, "expression": args.expression}
+    life = {"idle": idle, "sway": sway, "seed": args.seed or 0, "expression": args.expression}
     return {**vars(style), **life, "captions": args.font or args.captions}

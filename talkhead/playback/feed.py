@@ -21,7 +21,8 @@ def start_feeding(utterance: Utterance, source: Source) -> Callable[[], None]:
         from talkhead.playback.sound_stream import SoundStream
 
         assert isinstance(source.text, str | None)
-        stream = SoundStream(utterance, source.sample_rate, source.text, source.hints.language)
+        rate, language = source.sample_rate, source.hints.language
+        stream = SoundStream(utterance, rate, source.text, language, pronounce=source.pronounce)
         say_rest = partial(stream.say, source.pcm, SOUND_AHEAD)
     else:
         chunks = load(source._replace(cancelled=lambda: utterance.cancelled))

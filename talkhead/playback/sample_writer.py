@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from math import gcd
 
 import numpy as np
-import soxr
 
 from talkhead.playback.sample_buffer import SampleBuffer
 from talkhead.speech.audio import Audio, Samples
@@ -108,6 +107,8 @@ class _Run:
         return self._start + self._taken / self.sample_rate
 
     def extend(self, block: Samples) -> None:
+        import soxr
+
         rate, buffer_rate = self.sample_rate, self._buffer.sample_rate
         first = self._taken - len(self._context)
         source = np.concatenate([self._context, block])

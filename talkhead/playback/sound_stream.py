@@ -11,6 +11,7 @@ from talkhead.errors import check_type
 from talkhead.playback.utterance import Utterance
 from talkhead.speech.audio import check_sample_rate
 from talkhead.speech.listen.listener import MOST_DELAY, Listener
+from talkhead.speech.reading import Pronounce
 from talkhead.speech.speech import Speech
 
 CUSHION = MOST_DELAY + 0.005
@@ -34,11 +35,15 @@ class SoundStream:
         sample_rate: int,
         text: str | None = None,
         language: str | None = None,
+        *,
+        pronounce: Pronounce = None,
     ) -> None:
         check_type(utterance, Utterance, "A SoundStream fills what head.begin() gives")
         self.utterance = utterance
         self.sample_rate = check_sample_rate(sample_rate)
-        self._listener = Listener(self.sample_rate, text=text, language=language)
+        self._listener = Listener(
+            self.sample_rate, text=text, language=language, pronounce=pronounce
+        )
         self._held, self._unfed_since = 0.0, inf
         self._lock = threading.Lock()
 

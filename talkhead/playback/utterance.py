@@ -44,7 +44,9 @@ class Utterance:
         """Whether it has been stopped, or the head interrupted, so that it takes no more."""
         self.moves_face = True
         """False for sound that is not speech, such as a chime."""
-        self._schedule = schedule
+        self.is_filler = False
+        """Whether any later utterance stops it."""
+        self._schedule, self._has_stopped_earlier = schedule, False
         # The rest is shared with the schedule, under its lock.
         self.style, self.interrupts, self.finished = style, interrupts, False
         self.starts_at = self.ends_at = inf
@@ -117,10 +119,12 @@ class Utterance:
         self._schedule.cancel(lambda utterance: utterance is self, quietly=True)
 
     def stop_earlier(self) -> None:
-        """If it was begun to interrupt the utterances before it, do that now."""
-        if self.interrupts and not self.cancelled:
-            self.interrupts = False
-            self._schedule.cancel(lambda utterance: utterance.id < self.id)
+        """Stop those that it is to interrupt, without waiting for its first chunk."""
+        if not (self._has_stopped_earlier or self.cancelled):
+            self._has_stopped_earlier = True
+            self._schedule.cancel(
+                lambda one: one.id < self.id and (self.interrupts or one.is_filler)
+            )
 
     def give_way(self, after: float = 2.0) -> None:
         """End whenever the chunks stall: for 10 s, or for `after` s if another utterance waits.

@@ -13,6 +13,8 @@ from talkhead.errors import TalkheadError
 from talkhead.playback.feed import SOUND_AHEAD, start_feeding
 from talkhead.playback.head import Head
 from talkhead.playback.schedule import QueueFullError
+from talkhead.server.clients import Json
+from talkhead.server.commands import carry_out
 from talkhead.server.fields import Claim, Fields
 from talkhead.server.say import source_of, style_of
 from talkhead.speech.load import Source
@@ -31,6 +33,7 @@ class Jobs:
         self.claims: set[Claim] = set()
         """The bytes of all requests that are arriving, or have yet to be heard."""
         self.running: set[Job] = set()
+        self.commands_taken = 0
         # Reading a long recording takes much memory and time, so few may do it at once.
         self.readers = threading.Semaphore(2)
 
@@ -47,6 +50,12 @@ class Jobs:
         self.running.add(job)
         job.start()
         return job
+
+    def command(self, name: str, fields: Fields) -> Json:
+        """Carry out anything but speech."""
+        answer = carry_out(self.head, name, fields)
+        self.commands_taken += 1
+        return answer
 
 
 class Job(threading.Thread):
@@ -87,7 +96,7 @@ class Job(threading.Thread):
         self.end()
         self._loop.call_later(0 if self._waits else SOUND_AHEAD, self.utterance.stop)
 
-    async def answer(self) -> dict[str, object]:
+    async def answer(self) -> Json:
         """Wait for as long as its client asked. One that hangs up on its wait stops the speech."""
         try:
             await (self.over if self._waits else self._accepted).wait()

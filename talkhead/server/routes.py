@@ -51,10 +51,10 @@ class Routes:
         return web.json_response(await job.answer())
 
     async def _command(self, request: web.Request) -> web.Response:
-        known, carry_out = COMMANDS[request.path.lstrip("/")]
+        known = COMMANDS[name := request.path.lstrip("/")]
         with Claim(self._jobs.claims) as claim:
             fields = await read_fields(request, claim, known) if known else Fields({}, ())
-        return web.json_response(carry_out(self._head, fields))
+        return web.json_response(self._jobs.command(name, fields))
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
         with self._clients.joined(request) as events:

@@ -58,8 +58,7 @@ class Talk:
             case "end":
                 self._end_stream()
             case str(name) if name in COMMANDS:
-                command_fields, carry_out = COMMANDS[name]
-                await self._reply(name, carry_out(self._jobs.head, Fields(values, command_fields)))
+                await self._reply(name, self._jobs.command(name, Fields(values, COMMANDS[name])))
             case _:
                 raise TalkheadError(f"A message's 'type' must be one of {', '.join(_TYPES)}.")
 

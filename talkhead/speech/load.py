@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from talkhead.errors import SpeechError, printable
 from talkhead.speech.alphabets.language import language_tag
@@ -10,6 +10,9 @@ from talkhead.speech.audio import Audio
 from talkhead.speech.phones import Word
 from talkhead.speech.readers.rows import Hints, quoted
 from talkhead.speech.speech import Speech
+
+if TYPE_CHECKING:
+    from talkhead.speech.reading import Pronounce
 
 
 class Source(NamedTuple):
@@ -30,6 +33,8 @@ class Source(NamedTuple):
     hints: Hints = Hints()
     voice: str | None = None
     rate: float | None = None
+    pronounce: "Pronounce" = None
+    seed: int | None = None
     listen: str | None = None
     trusted: bool = True
     """Whether the voice's name may be a path, or start a download."""
@@ -60,7 +65,8 @@ def load(source: Source) -> Iterator[Speech]:
         from talkhead.speech.listen.listener import Listener
 
         words = None if text is None else _whole(text)
-        return Listener(source.sample_rate, text=words, language=language).stream(source.pcm)
+        rate, own = source.sample_rate, source.pronounce
+        return Listener(rate, text=words, language=language, pronounce=own).stream(source.pcm)
     if source.transcript is not None:
         from talkhead.speech.readers.interpret import parse
 
@@ -80,8 +86,14 @@ def load(source: Source) -> Iterator[Speech]:
     assert text is not None
     from talkhead.speech.voices import default_voice, speak
 
-    rate = 1.0 if source.rate is None else source.rate
-    return speak(text, source.voice or default_voice(language), rate=rate, trusted=source.trusted)
+    return speak(
+        text,
+        source.voice or default_voice(language),
+        rate=1.0 if source.rate is None else source.rate,
+        pronounce=source.pronounce,
+        seed=source.seed,
+        trusted=source.trusted,
+    )
 
 
 def _listened(
@@ -89,7 +101,9 @@ def _listened(
 ) -> Iterator[Speech]:
     from talkhead.speech.listen import listen
 
-    yield listen(audio, said, language, source.listen, cancelled=source.cancelled)
+    yield listen(
+        audio, said, language, source.listen, cancelled=source.cancelled, pronounce=source.pronounce
+    )
 
 
 def _whole(text: str | Iterable[str]) -> str:

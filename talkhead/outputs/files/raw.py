@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from talkhead.face.face import Face
 from talkhead.outputs.files.clip import Clip
 from talkhead.outputs.files.progress import Progress, counted
 from talkhead.render.frame import Frame
+from talkhead.speech.load import Source, load
+from talkhead.speech.phones import SILENCE, Phone
 from talkhead.speech.speech import Speech
 
 
@@ -18,12 +21,11 @@ def write(clip: Clip, _path: Path, progress: Progress | None) -> None:
     _send(counted(clip.frames(), clip.length, progress))
 
 
-def write_while_arriving(
-    chunks: Iterable[Speech], face: Face, fps: float, options: dict[str, Any]
-) -> None:
+def write_while_arriving(source: Source, face: Face, fps: float, options: dict[str, Any]) -> None:
     """Write each frame as soon as no later chunk can change it. Frame n shows the time n / fps."""
     from talkhead.motion.timeline import LOOK_AHEAD
     from talkhead.playback.head import Head
+    from talkhead.speech.retime import REST_SECONDS
 
     now = 0.0
 
@@ -34,8 +36,10 @@ def write_while_arriving(
             now += 1 / fps
 
     head = Head(face, clock=lambda: now, fps=fps, **options)
+    # A voice's speech starts and ends at rest, as in other files. Raw sound keeps its own times.
+    rest = [] if source.pcm else [Speech((Phone(0, REST_SECONDS, "", SILENCE),))]
     with head.begin() as utterance:
-        for chunk in chunks:
+        for chunk in chain(rest, load(source), rest):
             utterance.say(chunk, more=True)
             now = max(now, utterance.starts_at)
             _send(frames_until(LOOK_AHEAD + 1 / fps))
