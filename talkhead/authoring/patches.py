@@ -5,7 +5,16 @@ import numpy as np
 from talkhead.authoring.blink import blink_stages
 from talkhead.authoring.eyes import eye_movements
 from talkhead.authoring.teeth import find_bite
-from talkhead.face.points import CHIN, JAW, LEFT_CORNER, LOWER_LIP, RIGHT_CORNER, UPPER_LIP, Points
+from talkhead.face.points import (
+    CHIN,
+    JAW,
+    LEFT_CORNER,
+    LOWER_LIP,
+    RIGHT_CORNER,
+    SEALED,
+    UPPER_LIP,
+    Points,
+)
 from talkhead.face.source import FaceSource, MouthShape
 from talkhead.vision import framing, lips, paint, warp
 from talkhead.vision import landmarks as marks
@@ -27,7 +36,7 @@ def face_from_stills(
     for name, stills in candidates.items():
         mouths = [_aligned_mouth(portrait, rest, still) for still, _ in stills]
         pixels, guides = mouths[_sharpest(portrait, mouths, [cost for _, cost in stills])]
-        guides = lips.sealed(guides) if name in lips.SEALED else guides
+        guides = lips.sealed(guides) if name in SEALED else guides
         shapes[name] = _blended_mouth(portrait, rest, pixels, guides)
     shut = None if blink is None else _blended_eyes(portrait, blink)
     layers = {**eye_movements(portrait), "lids": blink_stages(portrait, shut)}

@@ -57,6 +57,7 @@ def load_source(face: str) -> FaceSource:
         stretch_limit=manifest.stretch_limit,
         frame=manifest.frame,
         irises=_irises(manifest, pictures),
+        drawn=manifest.drawn,
     )
 
 

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     said.add_argument("--script", action="store_true", help="'talkhead face script' is read aloud")
     video.add_argument("--lang", help="the language spoken, such as en or pt-BR")
     images = command("from-images", "make a face from pictures named by viseme", _images)
-    images.add_argument("source", metavar="DIR", type=Path)
+    images.add_argument("source", metavar="SOURCE", type=Path, help="a folder, or a layered PSD")
     for maker in (photo, video, images):
         maker.add_argument(
             "-o", "--out", metavar="DIR", type=Path, required=True, help="the new face"

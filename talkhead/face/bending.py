@@ -35,15 +35,18 @@ class Bending:
         """For each anchor, the share of its displacement that each vertex takes in x and in y."""
         (left, right), (upper, lower) = self._shares(0), self._shares(1)
         columns, rows = left + right, upper + lower
+        # Where there is less room, the bend is less, so that nothing folds.
+        room = np.clip(np.array([self._low, self._size - self._high]) / self._room, 0, 1)
+        across, (up, down) = room[:, 0].min(), room[:, 1]
         # The lips scale the drawing. Corners curve it only by as much as they leave its middle.
-        curve = rows * (right - left) ** 2 / np.maximum(columns, 1e-6) ** 2
+        curve = min(up, down) * rows * (right - left) ** 2 / np.maximum(columns, 1e-6) ** 2
         none = np.zeros_like(curve)
         return np.array(
             [
-                (none, columns * (upper - curve / 2)),
-                (none, columns * (lower - curve / 2)),
-                (left * rows, left * curve),
-                (right * rows, right * curve),
+                (none, columns * (up * upper - curve / 2)),
+                (none, columns * (down * lower - curve / 2)),
+                (across * left * rows, left * curve),
+                (across * right * rows, right * curve),
                 (none, none),
             ]
         )
@@ -51,7 +54,5 @@ class Bending:
     def _shares(self, axis: int) -> tuple[Points, Points]:
         """How far each vertex follows the mouths' near edge along an axis, and their far edge."""
         low, high, length = self._low[axis], self._high[axis], self._size[axis]
-        # Where there is less room, the bend is less, so that nothing folds.
-        near, far = np.clip(np.array([low, length - high]) / self._room, 0, 1)
-        places, knots = self.canonical[axis], (0, low, high, max(length, high))
-        return np.interp(places, knots, (0, near, 0, 0)), np.interp(places, knots, (0, 0, far, 0))
+        places, knots = self.canonical[axis], (0, low, high, max(length, high + 1))
+        return np.interp(places, knots, (0, 1, 0, 0)), np.interp(places, knots, (0, 0, 1, 0))

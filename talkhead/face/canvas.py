@@ -140,10 +140,13 @@ def _resized(picture: Image.Image, edges: Points, size: tuple[int, int]) -> Imag
 def _round_shoulders(whole: Image.Image, part: Rect, outside: Rgb, unit: float) -> None:
     """Carry on a body that runs off a lower corner of its picture, curving down to the bottom."""
     for edge, room in ((part.left, -part.left), (part.right - 1, whole.width - part.right)):
-        column = np.asarray(whole.crop((edge, 0, edge + 1, part.bottom)))[:, 0]
+        column = np.array(whole.crop((edge, 0, edge + 1, part.bottom)))[:, 0]
         shows = np.abs(column - np.array(outside)).max(axis=1) > _NOISE
         # An ear or a cheek may touch the side too, but only a body goes on down to the corner.
-        if room and shows[-math.ceil(_CORNER * unit) :].any():
+        shows[-math.ceil(_CORNER * unit) :] = shows[-math.ceil(_CORNER * unit) :].any()
+        body = np.logical_and.accumulate(shows[::-1])[::-1]
+        if room and body.any():
+            column[~body] = outside
             distance = np.arange(1, abs(room) + 1)[:: np.sign(room)]
             rows = np.arange(part.bottom)
             source = rows[:, None] - (0.25 * distance + distance**2 / (0.9 * unit))

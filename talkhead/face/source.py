@@ -63,6 +63,8 @@ class FaceSource:
     drawn: bool = False
     cutouts: dict[str, Image.Image] = field(default_factory=dict)
     """Pictures again, without their scenery: "base", "mouth/a", "eyes/lids-2" and so on."""
+    faults: list[str] = field(default_factory=list)
+    """What its maker found amiss that its pictures cannot tell. This is not stored."""
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:

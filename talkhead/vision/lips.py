@@ -17,7 +17,6 @@ LOWER_OUTLINE = [guide.OUTER_LEFT, *_ALL[guide.OUTER_LOWER], guide.OUTER_RIGHT]
 SIDES = ((guide.UPPER_CONTOUR, UPPER_OUTLINE), (guide.LOWER_CONTOUR, LOWER_OUTLINE))
 """The inner and the outer edge of each lip."""
 LIPS = [index for index in _ALL if index not in _ALL[guide.JAW]]
-SEALED = ("p1", "p2")
 
 
 def along(points: Points, shares: Floats) -> Points:

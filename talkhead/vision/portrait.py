@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from talkhead.errors import FaceError
+from talkhead.face.pictures import flattened
 from talkhead.face.points import Points
 from talkhead.face.source import FaceSource, MouthShape
 from talkhead.rect import Rect
@@ -29,6 +30,9 @@ MIN_UNIT = 16
 BYSTANDER = 0.35
 """A face this much smaller than the largest is taken for background."""
 
+BEHIND_CUT_OUTS = "#a6b1bd"
+"""A middle grey, which neither fair nor dark hair is lost against."""
+
 # L in pixels: half as much again as a portrait has.
 _AMPLE_UNIT = 130
 # The detector shrinks whatever it is given, so more pixels would only cost time.
@@ -39,10 +43,16 @@ _CLOSE_UP_EYES = 112
 
 
 class Still(NamedTuple):
-    """An RGB picture with its face's landmarks."""
+    """A picture, in RGB or RGBA, with its face's landmarks."""
 
     picture: Image.Image
     landmarks: Landmarks
+
+    @classmethod
+    def of(cls, picture: Image.Image, name: object) -> "Still":
+        """Find a picture's one frontal face. `name` begins any message."""
+        picture = flattened(picture, BEHIND_CUT_OUTS)
+        return cls(picture, find_face(picture, name))
 
     def of_face(self) -> "Still":
         """Cut down to the face, and to no more pixels than a portrait can use."""

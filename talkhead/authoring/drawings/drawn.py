@@ -1,175 +1,157 @@
-"""A face from pictures that already line up, with points given or read from their cut-outs."""
+"""A face from pictures that line up: its mouth and eyes are simply where they differ."""
+
+from math import dist
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image
 
-from talkhead.authoring.drawings.outline import guides_from_anchors, guides_from_cutout, jaw_line
-from talkhead.authoring.drawings.picture_folder import BASE, PictureFolder
+from talkhead.authoring.drawings.artwork import Artwork
+from talkhead.authoring.drawings.ink import Mask, border_colour, bounds, differs, plain_surroundings
+from talkhead.authoring.drawings.outline import anchors_from_ink, guides_from_anchors
+from talkhead.authoring.drawings.sheets import Sheets
 from talkhead.authoring.teeth import find_bite
 from talkhead.errors import FaceError
 from talkhead.face import points as guide
+from talkhead.face.bending import ROOM
+from talkhead.face.geometry import MOST_BEND
 from talkhead.face.manifest import MIN_BOX_SIDE
-from talkhead.face.pictures import flattened, parse_colour
+from talkhead.face.pictures import parse_colour
 from talkhead.face.points import Points
 from talkhead.face.source import FaceSource, MouthShape
+from talkhead.pose_layout import EXPRESSIONS
 from talkhead.rect import Rect
-from talkhead.vision.pictures import read_picture
 
-LONGEST_SIDE = 960
-"""Larger artwork is scaled down to this."""
-
-
-class _Stage:
-    """The picture that every other is laid on, scaled to the face's size."""
-
-    def __init__(self, art: PictureFolder) -> None:
-        self._album = art
-        rest = read_picture(art.paths["sil"])
-        base = read_picture(art.paths[BASE]) if BASE in art.paths else rest
-        self._bare = base is rest and rest.mode == "RGBA"
-        self._size = base.size
-        self._scale = min(1, LONGEST_SIDE / max(base.size))
-        # A mouth on its own needs room around it to move in.
-        self._border = round(0.25 * self._scale * max(base.size)) if self._bare else 0
-        self._room = np.rint(np.multiply(base.size, self._scale)).astype(int) + 2 * self._border
-        self._under = self._on_sheet(base, np.zeros(2))
-        self.whole = Rect(0, 0, *self._under.size)
-
-    def layer(self, name: str) -> tuple[Image.Image, Points]:
-        """A picture in its place on a clear sheet, and its corner in the base's own pixels."""
-        picture = read_picture(self._album.paths[name])
-        corner = np.zeros(2)
-        if picture.size != self._size:
-            middle = np.divide(self._size, 2) if self._bare else self._album.places.get("mouth_at")
-            if middle is None or name in self._album.eyes:
-                raise FaceError(
-                    f"{self._album.paths[name]}: not of the base picture's size. Make it so or, "
-                    f"for a mouth, say where its middle goes in {self._album.notes.name}, as in "
-                    "'mouth_at: [240, 410]'."
-                )
-            corner = middle - np.divide(picture.size, 2)
-        return self._on_sheet(picture, corner), corner
-
-    def points(self, points: Points) -> Points:
-        """From the base's own pixels to the face's."""
-        return (points + 0.5) * self._scale - 0.5 + self._border
-
-    def composed(self, layer: Image.Image) -> Image.Image:
-        """A layer over the base picture."""
-        return layer if self._bare else Image.alpha_composite(self._under, layer)
-
-    def _on_sheet(self, picture: Image.Image, corner: Points) -> Image.Image:
-        size = np.rint(np.multiply(picture.size, self._scale)).astype(int).clip(1)
-        sheet = Image.new("RGBA", self._room.tolist())
-        place = np.rint(corner * self._scale).astype(int) + self._border
-        sheet.paste(picture.resize(size.tolist(), Image.Resampling.LANCZOS), place.tolist())
-        return sheet
+# Of the way from the eyes to the mouth.
+_NOSE_BASE = 0.7
+# In pixels. A patch fades at its edge, and the lips must keep clear of that.
+_LEAST_ROOM = 6
 
 
-def face_from_drawings(art: PictureFolder) -> FaceSource:
-    """Lay each mouth on the base picture, and give it guide points."""
-    background = "#{:02x}{:02x}{:02x}".format(*parse_colour(art.background))
-    stage = _Stage(art)
-    layers = {name: stage.layer(name) for name in art.mouths}
-    guides = _guides(art, stage, layers)
-    everywhere = np.concatenate(list(guides.values()))
-    width = max(
-        points[guide.OUTER_RIGHT, 0] - points[guide.OUTER_LEFT, 0] for points in guides.values()
-    )
-    low, high = everywhere.min(0) - (0.12 * width, 0.3 * width), everywhere.max(0) + 0.15 * width
-    box = Rect(*np.clip([*low, *high], 0, stage.whole.size * 2).astype(int).tolist())
-    middle = guides["sil"][[guide.OUTER_LEFT, guide.OUTER_RIGHT], 0].mean()
-    places = {key: stage.points(place) for key, place in art.places.items()}
-    nose_base = places.get("nose_base", np.array([middle, everywhere[:, 1].min() - 0.2 * width]))
-    eye_midpoint = places.get("eye_midpoint", nose_base - (0, width))
-    if nose_base[1] - eye_midpoint[1] < 2:
-        raise FaceError(f"{art.notes}: eye_midpoint must lie above nose_base.")
+def face_from_drawings(art: Artwork) -> FaceSource:
+    """Cut each mouth and each pair of eyes out of the face as it looks with them."""
+    sheets = Sheets(art)
+    rest = sheets.face()
+    mouths = {name: sheets.face(name) for name in art.mouths if name not in EXPRESSIONS}
+    spoken = bounds(np.any([differs(rest, mouth) for mouth in mouths.values()], axis=0))
+    if spoken is None:
+        raise FaceError(f"{art.source}: all the mouths look the same. Draw an open one.")
+    # An expression's picture is both: its mouth is used below the mouth box's top, its eyes above.
+    for name in set(art.mouths) - set(mouths):
+        if sheets.covers(name, spoken):
+            mouths[name] = sheets.face(name)
+    eyes = {name: sheets.face(eyes=name) for name in art.eyes}
+    changes = {name: differs(rest, picture) for name, picture in eyes.items()}
 
-    base = stage.composed(layers["sil"][0])
+    eye_midpoint, nose_base = _eyes_and_nose(art, sheets, spoken, changes)
+    room = round(ROOM * MOST_BEND * dist(eye_midpoint, nose_base)) + MIN_BOX_SIDE
+    # A chin or a nose would wobble as the mouth is bent, so the box stops short of them.
+    box = spoken.grown(_LEAST_ROOM, _LEAST_ROOM).overlap(sheets.whole) or spoken
+    box = _beside_eyes(plain_surroundings(rest, box, room), spoken.top, changes, sheets.whole)
+    guides = _guides(art, sheets, mouths, box)
+    if art.points or art.morphs:
+        everywhere = np.concatenate([*guides.values()])
+        given = np.rint([*everywhere.min(axis=0), *everywhere.max(axis=0)]).astype(int).tolist()
+        box = box.union(Rect(*given).grown(MIN_BOX_SIDE, room).overlap(sheets.whole) or box)
     shapes = {
-        name: MouthShape(stage.composed(layer).crop(box), guides[name])
-        for name, (layer, _) in layers.items()
+        name: MouthShape(mouths[name].crop(box), guides[name])
+        for name in art.mouths
+        if name in mouths
     }
-    eyes = {name: Image.alpha_composite(base, stage.layer(name)[0]) for name in art.eyes}
-    eye_box = _changed_above(box.top, base, list(eyes.values()), background)
+
+    eyes = {name: eyes[name] for name in eyes if changes[name][: box.top].any()}
+    eye_box = _eye_box([changes[name] for name in eyes], box.top)
+    for name in set(art.eyes) - set(mouths):
+        if not (eye_box and name in eyes):
+            art.left_out[art.labels[name]] = "it changes nothing above the mouths"
     return FaceSource(
-        picture=base,
+        picture=rest,
         eye_midpoint=tuple(eye_midpoint),
         nose_base=tuple(nose_base),
         mouth_box=box,
         shapes=shapes,
-        bite=find_bite(shapes, box),
-        feather=max(1, width / 80),
+        bite=find_bite(shapes, box) if art.morphs else 0,
+        feather=max(1, spoken.size[0] / 80),
         eye_box=eye_box,
         eye_layers={name: [shown.crop(eye_box)] for name, shown in eyes.items() if eye_box},
-        background=background,
+        background="#{:02x}{:02x}{:02x}".format(*parse_colour(art.background or sheets.paper)),
+        drawn=not art.morphs,
     )
 
 
+def _eyes_and_nose(
+    art: Artwork, sheets: Sheets, spoken: Rect, changes: dict[str, Mask]
+) -> tuple[Points, Points]:
+    """As given. Otherwise the eyes are what blinks, or lie a mouth's width above the nose."""
+    places = {key: sheets.points(place) for key, place in art.places.items()}
+    lips = np.array([(spoken.left + spoken.right) / 2, spoken.top])
+    eyes = lips - (0, spoken.size[0] / _NOSE_BASE)
+    if "lids" in changes and (blink := bounds(changes["lids"][: max(spoken.top - 4, 0)])):
+        eyes = np.reshape(blink, (2, 2)).mean(axis=0)
+    eyes = places.get("eye_midpoint", eyes)
+    nose = places.get("nose_base", eyes + _NOSE_BASE * (lips - eyes))
+    if nose[1] - eyes[1] < 2:
+        raise FaceError(f"{art.notes}: eye_midpoint must lie above nose_base.")
+    return eyes, nose
+
+
+def _beside_eyes(box: Rect, lips: int, eyes: dict[str, Mask], whole: Rect) -> Rect:
+    """Lower a mouth box's top toward the lips to clear the eyes, and take in any smile."""
+    crossings = sum((mask[box.top : lips + 1].sum(axis=1) for mask in eyes.values()), start=[0])
+    box = box._replace(top=box.top + int(np.argmin(crossings)))
+    for name in eyes.keys() & set(EXPRESSIONS):
+        if smile := bounds(eyes[name][box.top :]):
+            wider = smile.moved(0, box.top).grown(MIN_BOX_SIDE, MIN_BOX_SIDE)
+            box = box.union(wider._replace(top=box.top)).overlap(whole) or box
+    return box
+
+
+def _eye_box(changes: list[Mask], bottom: int) -> Rect | None:
+    changed = bounds(np.any(changes, axis=0)[:bottom]) if changes else None
+    if changed is None:
+        return None
+    # A patch fades at its edge, and must have nothing there to fade.
+    margin = MIN_BOX_SIDE + min(changed.size) // 10
+    box = changed.grown(margin, margin).overlap(Rect(0, 0, changes[0].shape[1], bottom))
+    return box if box and min(box.size) >= MIN_BOX_SIDE else None
+
+
 def _guides(
-    art: PictureFolder, stage: _Stage, layers: dict[str, tuple[Image.Image, Points]]
+    art: Artwork, sheets: Sheets, mouths: dict[str, Image.Image], box: Rect
 ) -> dict[str, Points]:
-    if not art.points:
-        return _cutout_guides(art, stage, {name: layer for name, (layer, _) in layers.items()})
-    if lacking := [art.paths[n].name for n in layers if art.paths[n] not in art.points]:
-        raise FaceError(f"{art.notes}: gives no points for {', '.join(lacking)}. Add them.")
-    given = {
-        name: stage.points(art.points[art.paths[name]] + corner)
-        for name, (_, corner) in layers.items()
-    }
-    anchors = {
-        n: p[guide.ANCHOR_POINTS] if len(p) == guide.POINT_COUNT else p for n, p in given.items()
-    }
-    for name, (upper, lower, left, right, chin) in anchors.items():
-        inside = (anchors[name] > 0).all() and (anchors[name] + 1 < stage.whole.size).all()
-        between = left[0] + 1 < min(upper[0], lower[0]) <= max(upper[0], lower[0]) < right[0] - 1
-        if not (inside and between and upper[1] - 2 <= lower[1] < chin[1]):
-            raise FaceError(
-                f"{art.notes}: the points of {art.paths[name].name} must lie on the picture, "
-                "in the order upper, lower, left, right, chin, with y counted from the top."
-            )
+    given = _given(art, sheets, list(mouths)) if art.points else _found(sheets, mouths, box)
+    rest = given["sil"][guide.ANCHOR_POINTS] if len(given["sil"]) > 5 else given["sil"]
     return {
-        name: points
-        if len(points) == guide.POINT_COUNT
-        else guides_from_anchors(points, anchors["sil"])
+        name: points if len(points) == guide.POINT_COUNT else guides_from_anchors(points, rest)
         for name, points in given.items()
     }
 
 
-def _cutout_guides(
-    art: PictureFolder, stage: _Stage, layers: dict[str, Image.Image]
-) -> dict[str, Points]:
-    cutouts = {name: np.asarray(layer.getchannel("A")) > 127 for name, layer in layers.items()}
-    for name, cutout in cutouts.items():
-        edges = cutout[[0, 1, -2, -1]].any() or cutout[:, [0, 1, -2, -1]].any()
-        if cutout.any(0).sum() < MIN_BOX_SIDE or edges:
+def _found(sheets: Sheets, mouths: dict[str, Image.Image], box: Rect) -> dict[str, Points]:
+    """A mouth's ink is what differs from the base, or else from the colour round about."""
+    crops = {name: picture.crop(box) for name, picture in mouths.items()}
+    skin = Image.new("RGBA", box.size, border_colour(crops["sil"]))
+    under = sheets.face(None).crop(box) if sheets.has_base else skin
+    moves = bounds(np.any([differs(crops["sil"], crop) for crop in crops.values()], axis=0))
+    within = np.zeros(box.size[::-1], bool)
+    # The lips must keep clear of the box's edge.
+    within[moves.slices if moves else ...] = True
+    within[:3] = within[-3:] = within[:, :4] = within[:, -4:] = False
+    inks = {name: differs(crop, under) & within for name, crop in crops.items()}
+    return {name: points + box[:2] for name, points in anchors_from_ink(inks).items()}
+
+
+def _given(art: Artwork, sheets: Sheets, names: list[str]) -> dict[str, Points]:
+    if lacking := [art.labels[name] for name in names if art.labels[name] not in art.points]:
+        raise FaceError(f"{art.notes}: gives no points for {', '.join(lacking)}. Add them.")
+    given = {name: sheets.points(art.points[art.labels[name]], name) for name in names}
+    for name, points in given.items():
+        anchors = points[guide.ANCHOR_POINTS] if len(points) == guide.POINT_COUNT else points
+        upper, lower, left, right, chin = anchors
+        inside = (anchors > 0).all() and (anchors + 1 < sheets.whole.size).all()
+        between = left[0] + 1 < min(upper[0], lower[0]) <= max(upper[0], lower[0]) < right[0] - 1
+        if not (inside and between and upper[1] - 2 <= lower[1] < chin[1]):
             raise FaceError(
-                f"{art.paths[name]}: expected a mouth alone, clear of the base picture's edges, "
-                f"on a transparent sheet. Otherwise give its five points in {art.notes.name}."
+                f"{art.notes}: the points of {art.labels[name]} must lie on the picture, "
+                "in the order upper, lower, left, right, chin, with y counted from the top."
             )
-    guides = {name: guides_from_cutout(cut, cutouts["sil"]) for name, cut in cutouts.items()}
-    # The base picture's jaw never moves. These points hold it still at the sides, and the chin
-    # follows the lower lip only so that the lower teeth do.
-    columns = np.flatnonzero(np.any(list(cutouts.values()), (0, 1)))
-    width, lips = np.ptp(columns), {name: p[guide.LOWER_LIP, 1] for name, p in guides.items()}
-    clenched = lips.get("s1", lips["sil"])
-    lowest = max(points[guide.OUTER_BOTTOM, 1] for points in guides.values())
-    floor = min(lowest + 0.1 * width, stage.whole.bottom - 2)
-    for name, points in guides.items():
-        chin = np.array([columns[0] + width / 2, floor])
-        points[guide.JAW] = jaw_line(chin, 0.6 * width, 0.1 * width)
-        points[guide.CHIN - 1 : guide.CHIN + 2, 1] += max(lips[name], clenched) - max(lips.values())
-    return guides
-
-
-def _changed_above(
-    limit: int, base: Image.Image, others: list[Image.Image], background: str
-) -> Rect | None:
-    change = Image.new("RGB", base.size)
-    for other in others:
-        flat = (flattened(picture, background) for picture in (base, other))
-        change = ImageChops.lighter(change, ImageChops.difference(*flat))
-    above = Rect(0, 0, base.width, limit)
-    bounds = change.crop(above).point([255 * (level > 24) for level in range(256)] * 3).getbbox()
-    box = bounds and Rect(*bounds).grown(MIN_BOX_SIDE, MIN_BOX_SIDE).overlap(above)
-    return box if box and min(box.size) >= MIN_BOX_SIDE else None
+    return given

@@ -1,19 +1,18 @@
-"""All 41 guide points of a mouth, from its five anchors or from its cut-out."""
+"""All 41 guide points of a mouth, from its five anchors, and those from its ink."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from talkhead.authoring.drawings.ink import Mask, filled, joined
 from talkhead.face import points as guide
-from talkhead.face.points import Points
-
-Cutout = NDArray[np.bool_]
+from talkhead.face.points import SEALED, Points
 
 # Where the points stand between the corners, at -1 and 1.
 _INNER = np.array([-0.94, -0.78, -0.56, -0.3, 0, 0.3, 0.56, 0.78, 0.94])
 _OUTER = np.array([-0.88, -0.5, 0, 0.5, 0.88])
 _JAW = np.linspace(-1, 1, 9)
 # In widths of the resting mouth.
-_UPPER_LIP, _LOWER_LIP, _CORNER = 0.13, 0.17, 0.04
+_UPPER_LIP, _LOWER_LIP, _CORNER, _CHIN = 0.13, 0.17, 0.04, 0.4
 
 
 def guides_from_anchors(anchors: Points, rest: Points) -> Points:
@@ -51,34 +50,31 @@ def jaw_line(chin: Points, half_width: float, rise: float) -> Points:
     return chin + np.column_stack([half_width * _JAW, -rise * np.abs(_JAW) ** 2.4])
 
 
-def guides_from_cutout(cutout: Cutout, rest: Cutout) -> Points:
-    """Take a drawn mouth's outline for its outer lips, with lips as thick as the resting ones.
-
-    The jaw is left at 0.
-    """
-    across = np.concatenate([(-1, 1), _INNER])
-    _, rest_top, rest_bottom = _span(rest, across)
-    thickness = (rest_bottom - rest_top) / 2
-    x, top, bottom = _span(cutout, across)
-    thickness = np.minimum(thickness, (bottom - top) / 2)
-    guides = np.zeros((guide.POINT_COUNT, 2))
-    guides[[guide.LEFT_CORNER, guide.RIGHT_CORNER]] = np.column_stack([x, (top + bottom) / 2])[:2]
-    guides[guide.INNER_UPPER] = np.column_stack([x, top + thickness])[2:]
-    guides[guide.INNER_LOWER] = np.column_stack([x, bottom - thickness])[2:]
-    x, top, bottom = _span(cutout, np.concatenate([(-1, 1), _OUTER]))
-    guides[[guide.OUTER_LEFT, guide.OUTER_RIGHT]] = np.column_stack([x, (top + bottom) / 2])[:2]
-    guides[[guide.OUTER_LEFT, guide.OUTER_RIGHT], 0] += (-3, 3)
-    guides[guide.OUTER_UPPER] = np.column_stack([x, top - 1])[2:]
-    guides[guide.OUTER_LOWER] = np.column_stack([x, bottom + 1])[2:]
-    return guides
+def anchors_from_ink(inks: dict[str, Mask]) -> dict[str, Points]:
+    """The anchors of each mouth, taking its lips to be as thick as the closed ones."""
+    outlines = {name: _outline(ink) for name, ink in inks.items() if ink.any()}
+    # A mouth that shows nothing is a line where the others begin.
+    blank = np.mean([*outlines.values()], axis=0)
+    blank[:, 1] = blank[0, 1]
+    anchors = {name: np.array(outlines.get(name, blank)) for name in inks}
+    closed = np.ptp(anchors["sil"][:2, 1])
+    for name, points in anchors.items():
+        height = np.ptp(points[:2, 1])
+        lips = height if name in SEALED else min(closed, height)
+        points[:2, 1] += lips / 2, -lips / 2
+        points[4, 1] += _CHIN * np.ptp(blank[:, 0])
+    return anchors
 
 
-def _span(
-    cutout: Cutout, across: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-    """The x, top and bottom of a cut-out, at places from -1 to 1 across it."""
-    columns = np.flatnonzero(cutout.any(0))
-    x = np.interp(across, (-1, 1), (columns[0] + 1, columns[-1] - 1))
-    top = cutout[:, columns].argmax(0) - 0.5
-    bottom = len(cutout) - 0.5 - cutout[::-1, columns].argmax(0)
-    return x, np.interp(x, columns, top), np.interp(x, columns, bottom)
+def _outline(ink: Mask) -> Points:
+    """The top, bottom, left, right and bottom again of a mouth, without any stroke beside it."""
+    solid = filled(ink)
+    places = np.argwhere(solid)
+    seed = np.zeros_like(solid)
+    seed[tuple(places[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()])] = True
+    y, x = np.nonzero(joined(solid, seed))
+    middle = (x.min() + x.max()) // 2
+    top, bottom = (middle, y[x == middle].min()), (middle, y[x == middle].max())
+    left = min(x.min(), middle - 2), y[x == x.min()].mean()
+    right = max(x.max(), middle + 2), y[x == x.max()].mean()
+    return np.array([top, bottom, left, right, bottom], float)

@@ -12,10 +12,10 @@ from scipy.ndimage import gaussian_filter
 from talkhead.animation import poses
 from talkhead.authoring.video.footage import Footage
 from talkhead.face.face import Face
+from talkhead.face.points import SEALED
 from talkhead.pose_layout import ONE, SHAPE_COUNT, SHAPES
 from talkhead.speech.speech import Speech
 from talkhead.vision import landmarks as marks
-from talkhead.vision import lips
 
 Table = NDArray[np.float64]
 """A row for each frame."""
@@ -94,7 +94,7 @@ class FrameSelection:
             unlikeness = np.linalg.norm(self._looks[frames] - aim, axis=1) / _UNLIKENESS
             # Only p, b and m may look closed.
             least = min(np.median(opening[frames]), _PARTED)
-            gap = opening[frames] if name in lips.SEALED else (least - opening[frames]).clip(0)
+            gap = opening[frames] if name in SEALED else (least - opening[frames]).clip(0)
             cost = unlikeness + fitness[frames] + gap / _GAP
             shortlists[name] = {int(frames[n]): float(cost[n]) for n in cost.argsort()[:SHORTLIST]}
         return shortlists
