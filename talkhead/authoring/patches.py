@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from talkhead.authoring.blink import blink_stages
-from talkhead.authoring.eyes import eye_movements
+from talkhead.authoring.assembly import assemble
+from talkhead.authoring.eyes.blink import ShutEyes
 from talkhead.authoring.teeth import find_bite
 from talkhead.face.points import (
     CHIN,
@@ -19,7 +19,6 @@ from talkhead.face.source import FaceSource, MouthShape
 from talkhead.vision import framing, lips, paint, warp
 from talkhead.vision import landmarks as marks
 from talkhead.vision.framing import Affine
-from talkhead.vision.landmarks import Landmarks
 from talkhead.vision.paint import Floats
 from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, Still
 
@@ -39,10 +38,12 @@ def face_from_stills(
         guides = lips.sealed(guides) if name in SEALED else guides
         shapes[name] = _blended_mouth(portrait, rest, pixels, guides)
     shut = None if blink is None else _blended_eyes(portrait, blink)
-    layers = {**eye_movements(portrait), "lids": blink_stages(portrait, shut)}
     width = rest[RIGHT_CORNER, 0] - rest[LEFT_CORNER, 0]
     feather = max(_TRACKED_FEATHER * width, 2.2 * portrait.softness)
-    return portrait.face(shapes, layers, find_bite(shapes, portrait.mouth_box), feather)
+    face = assemble(portrait, shapes, find_bite(shapes, portrait.mouth_box), feather, shut)
+    if blink and marks.eye_opening(blink.landmarks) > 0.6 * marks.eye_opening(portrait.landmarks):
+        face.faults.append("The blink does not close. Give it a picture with the eyes quite shut.")
+    return face
 
 
 def _sharpest(portrait: Portrait, mouths: list[tuple[Floats, Points]], costs: list[float]) -> int:
@@ -82,7 +83,7 @@ def _blended_mouth(portrait: Portrait, rest: Points, pixels: Floats, guides: Poi
     mask = paint.ramp(outside, 0.6 * unit, 0.25 * unit) * paint.ramp(inside, 0.7, 1)
     mask = mask * paint.ramp(y, nose, nose + 0.12 * unit)
     mask = np.maximum(mask, paint.ramp(outside, 0.08 * unit, 0.02 * unit))
-    base = warp.reshaped(portrait, rest, guides)
+    base = warp.reshaped(portrait, portrait.pixels, rest, guides)
     pixels = _blended(base, pixels, mask, unit)
     # Lips redden and pale from frame to frame, which would flicker.
     opening = paint.blur(lips.opening_mask(guides, box), 2)
@@ -92,8 +93,8 @@ def _blended_mouth(portrait: Portrait, rest: Points, pixels: Floats, guides: Poi
     return MouthShape(paint.to_image(pixels), guides)
 
 
-def _blended_eyes(portrait: Portrait, still: Still) -> tuple[Floats, Landmarks]:
-    """The portrait's eye box with the eyelids of a still, and the still's landmarks there."""
+def _blended_eyes(portrait: Portrait, still: Still) -> ShutEyes:
+    """The portrait's eye box with the eyelids of a still."""
     box, unit = portrait.eye_box, portrait.unit
     pixels = portrait.pixels[box.slices]
     placement = _alignment(portrait, still, marks.EYE_CORNERS)
@@ -101,7 +102,8 @@ def _blended_eyes(portrait: Portrait, still: Still) -> tuple[Floats, Landmarks]:
     for eye in marks.EYES:
         outside = paint.distance_outside(portrait.at(eye.upper_lid + eye.lower_lid), box)
         pixels = _blended(pixels, other, paint.ramp(outside, 0.18 * unit, 0.07 * unit), unit)
-    return pixels, framing.moved(still.landmarks, placement)
+    landmarks = framing.moved(still.landmarks, placement)
+    return ShutEyes(pixels, [landmarks[eye.upper_lid, :2] for eye in marks.EYES])
 
 
 def _blended(base: Floats, other: Floats, mask: Floats, unit: float) -> Floats:

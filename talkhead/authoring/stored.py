@@ -5,13 +5,18 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from talkhead.face.face import Face, face_folder
+from talkhead.animation import Animation
+from talkhead.face.face import MIN_SIDE, Face, face_folder
 from talkhead.face.manifest import Manifest, opening_of, read_manifest
 from talkhead.face.pictures import open_picture
-from talkhead.face.source import FaceSource, IrisSource, MouthShape, save_face
+from talkhead.face.source import PREVIEW, FaceSource, IrisSource, MouthShape, save_face
+from talkhead.outputs.files.save import save
+from talkhead.speech.example import EXAMPLE
+from talkhead.speech.speech import Speech
 
 MAX_BYTES = 1_500_000
 """Small enough to mail, and to read from an SD card in a moment."""
+_PREVIEW_SIDE = 240
 _LOSSLESS, _QUALITIES = 100, (93, 88, 80, 65, 45, 25)
 
 
@@ -30,6 +35,15 @@ def save_within_limit(
                 break
     save_face(face, folder, overwrite=overwrite, quality=quality)
     return size
+
+
+def save_preview(face: FaceSource, folder: Path) -> Path:
+    """Put a small moving picture of a saved face, saying the example, in its folder."""
+    shown = face.frame.size if face.frame else face.picture.size
+    width, height = (max(round(_PREVIEW_SIDE * side / max(shown)), MIN_SIDE) for side in shown)
+    animation = Animation(Speech.read(EXAMPLE), Face.load(folder.resolve(), (width, height)), 15)
+    save(animation, folder / PREVIEW, mute=True)
+    return folder / PREVIEW
 
 
 def load_source(face: str) -> FaceSource:

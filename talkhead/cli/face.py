@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from talkhead.authoring.review import faults, stand_ins
-from talkhead.authoring.stored import load_source, save_within_limit
+from talkhead.authoring.stored import load_source, save_preview, save_within_limit
 from talkhead.authoring.video.script import SCRIPT_LANGUAGES, script
 from talkhead.errors import TalkheadError, printable
 from talkhead.face.manifest import read_manifest
@@ -98,6 +98,7 @@ def _save(face: FaceSource, args: argparse.Namespace, lossless: bool = False) ->
     size = save_within_limit(face, args.out, args.overwrite, lossless)
     print(f"Made {printable(args.out)} ({size / 1e6:.2f} MB).")
     _report(face)
+    print(f"To see it move, open {printable(save_preview(face, args.out))} in a browser.")
     # A bare name could be a bundled face's, and one that begins with a dash an option's.
     folder = str(args.out) if args.out.is_absolute() else f"./{args.out}"
     print(f"To use it, give 'talkhead say' the option: --face {printable(shlex.quote(folder))}")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
 from talkhead.errors import FaceError
+from talkhead.face.manifest import cutout_of
 from talkhead.face.pictures import Rgb, picture_size
 from talkhead.face.placement import Placement
 from talkhead.face.points import Points
@@ -62,6 +63,8 @@ class Canvas:
         del picture
         if cut_out:
             _round_shoulders(whole, part, outside, unit)
+        elif cutout_of(base).exists():
+            _carry_on(whole, part, unit)
         # A head that rises must not lift the figure off the frame's bottom edge.
         below = Rect(0, part.bottom, *box.size)
         if below.size[1]:
@@ -153,6 +156,19 @@ def _round_shoulders(whole: Image.Image, part: Rect, outside: Rgb, unit: float) 
             planes = [np.interp(source, rows, column[:, n], left=outside[n]) for n in range(3)]
             shoulder = Image.fromarray(np.dstack(planes).round().astype(np.uint8))
             whole.paste(shoulder, (0 if room < 0 else part.right, 0))
+
+
+def _carry_on(whole: Image.Image, part: Rect, unit: float) -> None:
+    """Fill the canvas beside and above a scene with the blurred colours of its edges."""
+    left, top, right, bottom = part
+    for edge, beyond in (
+        (Rect(left, top, left + 1, bottom), Rect(0, top, left, bottom)),
+        (Rect(right - 1, top, right, bottom), Rect(right, top, whole.width, bottom)),
+        (Rect(0, top, whole.width, top + 1), Rect(0, 0, whole.width, top)),
+    ):
+        if min(beyond.size) > 0:
+            colours = whole.crop(edge).filter(ImageFilter.GaussianBlur(unit / 4))
+            whole.paste(colours.resize(beyond.size), beyond[:2])
 
 
 def _flatten(whole: Image.Image, outside: Rgb) -> Image.Image:

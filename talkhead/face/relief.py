@@ -20,6 +20,8 @@ _BREATH, _LEAN = 0.03, 0.045
 _PINNED_ROLL = 0.3
 # In L: a drawn figure's eyes swing as if it rolled about a point no further below them than this.
 _SWAY_ROLL = 2.0
+# In L, from the eyes. Scenery further off stays still, and so needs no painting.
+_NEAR = 3.6
 # In levels, at points a third of L apart. A background that is smoother than this shows no bend.
 _PLAIN = 8
 
@@ -132,6 +134,7 @@ def _turning(skull: _Skull, x: Field, y: Field, canvas: Canvas, extent: Rect) ->
     depth, free, rolling = skull.depth(x, y), 1.0, 1.0
     if canvas.figure is None:
         left, top, right, _ = extent - np.tile(skull.eyes, 2)
+        left, top, right = np.clip([left, top, right], -_NEAR * unit, _NEAR * unit)
         inside = _ease(np.minimum(np.minimum(x - left, right - x), y - top), 0.2 * unit, unit)
         if not _is_plain(canvas, skull, extent):
             # Only what lies within the figure's outline may move.

@@ -14,6 +14,9 @@ from talkhead.face.points import Points
 from talkhead.files import whole_folder
 from talkhead.rect import Rect
 
+PREVIEW = "preview.webp"
+"""A moving picture of the face, for people to look at. Nothing reads it."""
+
 
 @dataclass
 class MouthShape:
@@ -76,7 +79,7 @@ def check_destination(folder: Path, overwrite: bool) -> None:
     if not overwrite:
         raise FaceError(f"{folder}: holds a face already. Choose another folder or --overwrite.")
     manifest = read_manifest(folder)
-    own = {folder / MANIFEST, *manifest.files()}
+    own = {folder / MANIFEST, folder / PREVIEW, *manifest.files()}
     for path in folder.rglob("*"):
         if not path.is_dir() and path not in own:
             raise FaceError(f"{path}: not part of the face, and would be lost. Move it first.")

@@ -50,12 +50,19 @@ def blur(pixels: Floats, sigma: float) -> Floats:
     )
 
 
-def spread(pixels: Floats, known: Floats, sigma: float) -> Floats:
+def resized(pixels: Floats, size: ArrayLike) -> Floats:
+    """Scale a picture to a width and a height, which are rounded."""
+    width, height = np.rint(size).astype(int).clip(1).tolist()
+    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.float32)
+
+
+def spread(pixels: Floats, known: Floats, sigma: float, reaches: int = 2) -> Floats:
     """Blur the `known` part of a picture alone, so that it runs on into the rest."""
     weight = known[..., None] if pixels.ndim == 3 else known
     total, share = np.zeros_like(pixels), np.full_like(known, 1e-12)
-    # The fainter, wider blur reaches where the narrow one has nothing to say.
-    for reach, strength in ((sigma, 1), (3 * sigma, 0.01)):
+    # Each fainter, wider blur reaches where the narrower ones have nothing to say.
+    for reach, strength in ((sigma * 3**n, 0.01**n) for n in range(reaches)):
         total = total + strength * blur(pixels * weight, reach)
         share = share + strength * blur(known, reach)
     return total / (share[..., None] if pixels.ndim == 3 else share)

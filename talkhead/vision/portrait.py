@@ -11,11 +11,11 @@ from PIL import Image
 from talkhead.errors import FaceError
 from talkhead.face.pictures import flattened
 from talkhead.face.points import Points
-from talkhead.face.source import FaceSource, MouthShape
 from talkhead.rect import Rect
 from talkhead.vision import framing, paint
 from talkhead.vision import landmarks as marks
 from talkhead.vision.landmarks import Landmarks
+from talkhead.vision.matte import Surroundings, cut_out
 from talkhead.vision.paint import Floats
 from talkhead.vision.tracker import Pixels, detector, track
 
@@ -30,7 +30,7 @@ MIN_UNIT = 16
 BYSTANDER = 0.35
 """A face this much smaller than the largest is taken for background."""
 
-BEHIND_CUT_OUTS = "#a6b1bd"
+BEHIND_CUT_OUTS = (166, 177, 189)
 """A middle grey, which neither fair nor dark hair is lost against."""
 
 # L in pixels: half as much again as a portrait has.
@@ -43,16 +43,25 @@ _CLOSE_UP_EYES = 112
 
 
 class Still(NamedTuple):
-    """A picture, in RGB or RGBA, with its face's landmarks."""
+    """An RGB picture with its face's landmarks."""
 
     picture: Image.Image
     landmarks: Landmarks
+    alpha: Image.Image | None = None
+    """If it was a cut-out, which now lies on BEHIND_CUT_OUTS."""
 
     @classmethod
     def of(cls, picture: Image.Image, name: object) -> "Still":
         """Find a picture's one frontal face. `name` begins any message."""
-        picture = flattened(picture, BEHIND_CUT_OUTS)
-        return cls(picture, find_face(picture, name))
+        flat = flattened(picture, BEHIND_CUT_OUTS)
+        alpha = picture.getchannel("A") if picture.mode == "RGBA" else None
+        return cls(flat, find_face(flat, name), alpha)
+
+    def softness(self) -> float:
+        """The blur that its portrait would have."""
+        placement, whole = framing.place_portrait(self.landmarks, self.picture.size)
+        _, eyes = framing.boxes(framing.moved(self.landmarks, placement), whole.size)
+        return paint.softness(framing.placed(self.picture, placement, eyes))
 
     def of_face(self) -> "Still":
         """Cut down to the face, and to no more pixels than a portrait can use."""
@@ -66,17 +75,39 @@ class Still(NamedTuple):
 
 @dataclass(frozen=True)
 class Portrait:
-    """A framed, level picture of a face at rest."""
+    """A level picture of a face at rest, wide and tall enough for any usual screen."""
 
     pixels: Floats
     landmarks: Landmarks
+    cutting: Floats
+    """What cuts the figure out: three channels to add to its colours, and then its alpha."""
+    has_scenery: bool
 
     @classmethod
-    def of(cls, picture: Image.Image, landmarks: Landmarks) -> "Portrait":
-        """Frame the face that has these landmarks in an RGB picture."""
-        placement = framing.frame_portrait(landmarks, picture.size)
-        pixels = np.rint(framing.placed(picture, placement))
-        return cls(pixels, framing.moved(landmarks, placement))
+    def of(
+        cls, picture: Image.Image, landmarks: Landmarks, alpha: Image.Image | None = None
+    ) -> "Portrait":
+        """Make one from the parts of a Still."""
+        placement, box = framing.place_portrait(landmarks, picture.size)
+        pixels, shown = (
+            framing.placed(picture, placement, box),
+            framing.covered(picture.size, placement, box),
+        )
+        landmarks = framing.moved(landmarks, placement)
+        unit = float(marks.unit(landmarks))
+        if alpha is None:
+            matte, colours = cut_out(pixels, shown, landmarks[:, :2], unit)
+        else:
+            matte = framing.placed(alpha, placement, box) / 255
+            colours = BEHIND_CUT_OUTS + (pixels - BEHIND_CUT_OUTS) / matte.clip(0.02)[..., None]
+        around = Surroundings(shown, unit)
+        scenery = around.scenery(pixels, matte)
+        colours = colours.clip(0, 255).astype(np.float32)
+        matte, colours = around.figure(matte, colours, marks.eye_midpoint(landmarks)[1])
+        pixels = np.rint(paint.mix(scenery, colours, matte * ~shown))
+        fringe = (colours - pixels) * (matte < 1)[..., None]
+        cutting = np.dstack([fringe, 255 * matte]).astype(np.float32)
+        return cls(pixels, landmarks, cutting, has_scenery=alpha is None)
 
     @cached_property
     def unit(self) -> float:
@@ -86,12 +117,12 @@ class Portrait:
     @cached_property
     def mouth_box(self) -> Rect:
         """All that speech moves."""
-        return framing.boxes(self.landmarks)[0]
+        return framing.boxes(self.landmarks, self.pixels.shape[1::-1])[0]
 
     @cached_property
     def eye_box(self) -> Rect:
         """All that the eyes and brows move."""
-        return framing.boxes(self.landmarks)[1]
+        return framing.boxes(self.landmarks, self.pixels.shape[1::-1])[1]
 
     @cached_property
     def softness(self) -> float:
@@ -101,31 +132,6 @@ class Portrait:
     def at(self, indices: list[int]) -> Points:
         """Some of the landmarks, without their depth."""
         return self.landmarks[indices, :2]
-
-    def face(
-        self,
-        shapes: dict[str, MouthShape],
-        eye_layers: dict[str, list[Floats]],
-        bite: float,
-        feather: float,
-    ) -> FaceSource:
-        """A face with this portrait as its base."""
-        edges = np.concatenate([self.pixels[: len(self.pixels) // 2, side] for side in (0, -1)])
-        return FaceSource(
-            picture=paint.to_image(self.pixels),
-            eye_midpoint=tuple(marks.eye_midpoint(self.landmarks)),
-            nose_base=tuple(self.landmarks[marks.NOSE_BASE, :2]),
-            mouth_box=self.mouth_box,
-            shapes=shapes,
-            bite=bite,
-            feather=feather,
-            eye_box=self.eye_box,
-            eye_layers={
-                name: [paint.to_image(stage) for stage in stages]
-                for name, stages in eye_layers.items()
-            },
-            background="#" + np.median(edges, 0).astype(np.uint8).tobytes().hex(),
-        )
 
 
 def find_face(picture: Image.Image, name: object) -> Landmarks:

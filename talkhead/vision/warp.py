@@ -63,13 +63,16 @@ def sources_of(
     return x + shift[..., 0], y + shift[..., 1]
 
 
-def reshaped(portrait: Portrait, rest: Points, target: Points) -> Floats:
-    """The mouth box with the guides moved from `rest` to `target`. The opening is left to fill."""
+def reshaped(portrait: Portrait, pixels: Floats, rest: Points, target: Points) -> Floats:
+    """The mouth box of a picture that lies as the portrait does, with the guides moved to `target`.
+
+    The opening is left to fill.
+    """
     box = portrait.mouth_box
     x, y = paint.grid(box)
     from_x, from_y = sources_of(target, rest, still_points(portrait), box, portrait.unit)
     free = mobility(portrait)
-    return paint.sample(portrait.pixels, x + (from_x - x) * free, y + (from_y - y) * free)
+    return paint.sample(pixels, x + (from_x - x) * free, y + (from_y - y) * free)
 
 
 def _controls(guides: Points, inner: list[int], outer: list[int], still: Points) -> Points:

@@ -6,12 +6,18 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw
+from psd_tools import PSDImage
+from scipy import ndimage
 
 import talkhead as th
+from talkhead.authoring.drawings.ink import filled
+from talkhead.authoring.drawings.names import Names
 from talkhead.authoring.drawings.outline import guides_from_anchors
 from talkhead.authoring.review import faults, stand_ins
 from talkhead.authoring.stored import load_source
+from talkhead.face.pictures import flattened
 from talkhead.face.points import ANCHOR_POINTS, INNER_LOWER, INNER_UPPER, UPPER_CONTOUR
 from talkhead.render.renderer import Renderer
 
@@ -77,7 +83,7 @@ def dark_height(face, weights):
 
 
 @pytest.mark.parametrize("art", ["cutouts", "whole_pictures"])
-def test_drawings_morph_between_their_mouths(art, request, cli, tmp_path):
+def test_drawings_are_bent_toward_each_other(art, request, cli, tmp_path):
     status, out, _ = cli(
         "face", "from-images", request.getfixturevalue(art), "--out", tmp_path / "f"
     )
@@ -85,7 +91,8 @@ def test_drawings_morph_between_their_mouths(art, request, cli, tmp_path):
     assert "6 of 39 visemes" in out
     face = th.Face.load(tmp_path / "f")
     assert dark_height(face, {"a": 1}) == pytest.approx(56, abs=3)
-    assert dark_height(face, {"a": 0.5, "eh": 0.5}) == pytest.approx(44, abs=3)
+    assert 44 < dark_height(face, {"a": 0.6, "eh": 0.4}) < 54
+    assert 34 < dark_height(face, {"a": 0.4, "eh": 0.6}) < 44
     assert dark_height(face, {"p1": 1}) <= 2
 
 
@@ -107,7 +114,7 @@ def test_mouths_alone_need_no_base_and_no_points(cutouts, cli, tmp_path):
     assert wide.opening > 0.3 > 0.01 > shut.opening
 
 
-def test_given_points_need_no_tracker(whole_pictures, tmp_path):
+def test_drawings_need_no_tracker(whole_pictures, tmp_path):
     program = (
         "import sys; sys.modules.update(mediapipe=None, cv2=None, scipy=None, av=None);"
         "from talkhead.cli.main import main; sys.exit(main(sys.argv[1:]))"
@@ -115,10 +122,136 @@ def test_given_points_need_no_tracker(whole_pictures, tmp_path):
     command = [sys.executable, "-c", program, "face", "from-images", whole_pictures, "--out"]
     assert subprocess.run([*command, tmp_path / "f"], capture_output=True).returncode == 0
     (whole_pictures / "points.yaml").unlink()
-    refused = subprocess.run([*command, tmp_path / "g"], capture_output=True, text=True)
-    assert refused.returncode == 2
-    assert "[author]" in refused.stderr
-    assert "no tracker is needed" in refused.stderr
+    made = subprocess.run([*command, tmp_path / "g"], capture_output=True, text=True)
+    assert (made.returncode, made.stderr) == (0, "")
+
+
+def test_the_notes_may_ask_for_a_morph(whole_pictures, cli, tmp_path):
+    with (whole_pictures / "points.yaml").open("a") as notes:
+        notes.write("morph: true\n")
+    assert cli("face", "from-images", whole_pictures, "--out", tmp_path / "f")[0] == 0
+    face = th.Face.load(tmp_path / "f")
+    assert dark_height(face, {"a": 0.5, "eh": 0.5}) == pytest.approx(44, abs=3)
+
+
+def build(cli, source):
+    status, out, error = cli("face", "from-images", source, "--out", source.with_name("f"))
+    assert status == 0, error
+    return load_source(str(source.with_name("f"))), out
+
+
+def folder_of(tmp_path, pictures):
+    (tmp_path / "art").mkdir()
+    for name, picture in pictures.items():
+        picture.save(tmp_path / "art" / name)
+    return tmp_path / "art"
+
+
+def whole(letter, eye_height=30):
+    picture = head(eye_height)
+    picture.alpha_composite(mouth(letter), (80, 180))
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("names", "parts"),
+    [
+        ("AI E O U etc L WQ MBP FV rest", "a e o u s1 l1 w p1 f1 sil"),
+        (
+            "Neutral Aa D Ee F L M Oh R S Uh Frog_0000s_0003_W-Oo",
+            "sil a t1 i1 f1 l1 p1 oh er s1 uh w",
+        ),
+        (
+            "sil PP FF TH DD kk CH SS nn RR aa E ih oh ou",
+            "sil p1 f1 th1 t1 k1 sh1 s1 l1 er a e ih oh u",
+        ),
+        ("closed open closed_blink open_blink", "sil a lids combined"),
+        ("pal-Neutral pal-Talking pal-Blinking pal-TalkingBlinking", "sil a lids combined"),
+        ("mouth_a mouth_c mouth_d@2x x_01 Look-Left happy_face", "p1 eh a sil look_left happy"),
+    ],
+)
+def test_the_usual_tools_names_are_known(names, parts):
+    assert [*map(Names(names.split()).part, names.split())] == parts.split()
+
+
+@pytest.mark.parametrize("kind", ["on paper", "trimmed", "with a loose stroke"])
+def test_mouths_alone_are_measured_however_they_are_saved(kind, cli, tmp_path):
+    pictures = {}
+    for letter in OPENINGS:
+        picture = mouth(letter)
+        if kind == "on paper":
+            pictures[f"{letter}.jpg"] = flattened(picture, "ivory")
+        elif kind == "trimmed":
+            pictures[f"{letter}.png"] = picture.crop(picture.getbbox())
+        else:
+            ImageDraw.Draw(picture).line((50, 112, 90, 112), "black", 3 * (letter in "DF"))
+            pictures[f"{letter}.png"] = picture
+    face, _ = build(cli, folder_of(tmp_path, pictures))
+    for letter, name in NAMES.items():
+        assert np.ptp(face.shapes[name].points[[6, 15], 1]) == pytest.approx(
+            OPENINGS[letter][1], abs=3
+        )
+
+
+def test_whole_pictures_talk_and_blink(cli, tmp_path):
+    states = {"Neutral": ("X", 30), "Talking": ("D", 30), "Blinking": ("X", 4)}
+    pictures = {f"{name}.png": whole(*state) for name, state in states.items()}
+    source, out = build(cli, folder_of(tmp_path, pictures | {"TalkingBlinking.png": whole("D", 4)}))
+    assert (set(source.shapes), "Nothing is amiss" in out) == ({"sil", "a"}, True)
+    assert_shows(tmp_path / "f", {"a": 1}, {"lids": 0.6}, whole("D", 4))
+
+
+def assert_shows(folder, weights, eyes, picture):
+    face = th.Face.load(folder)
+    pixels = Renderer(face).draw(th.Pose.of(face.articulation, weights, eyes=eyes)).pixels
+    assert np.abs(pixels - np.asarray(flattened(picture, "white"), int)).max() <= 12
+
+
+def test_an_expression_gives_its_mouth_and_its_eyes_and_costs_no_blink(cli, tmp_path):
+    pictures = {f"{name}.png": whole(letter) for letter, name in NAMES.items()}
+    others = {"blink.png": whole("X", 4), "happy.png": whole("B", 14), "look_up.png": whole("X")}
+    _, out = build(cli, folder_of(tmp_path, pictures | others))
+    assert "Amiss: Left out: look_up.png" in out
+    assert_shows(tmp_path / "f", {"happy": 1}, {"happy": 1}, whole("B", 14))
+    assert_shows(tmp_path / "f", {"a": 1}, {"happy": 1}, whole("D", 14))
+    assert_shows(tmp_path / "f", {"a": 1}, {"happy": 1, "lids": 1}, whole("D", 4))
+
+
+def test_the_layers_of_a_psd_are_pictures(cli, tmp_path):
+    document = PSDImage.new("RGBA", (300, 340))
+    document.create_pixel_layer(head(0), "Skin")
+    # Only the layers beside the other mouths are mouths.
+    document.create_pixel_layer(Image.new("RGBA", (9, 9), "blue"), "Arm L", top=320)
+    document.create_pixel_layer(head(), "Sketch").visible = False
+    for name, height in ("Eyes", 30), ("Blink", 4):
+        eyes = document.create_pixel_layer(head(height).crop((90, 90, 210, 130)), name, 90, 90)
+        eyes.visible = name == "Eyes"
+    layers = [document.create_pixel_layer(mouth(n), n, 180, 80) for n in OPENINGS]
+    for layer in layers[1:]:
+        layer.visible = False
+    document.create_group(layers, "Mouth")
+    document.save(tmp_path / "art.psd")
+    source, out = build(cli, tmp_path / "art.psd")
+    assert (set(source.shapes), "Left out: Sketch." in out) == (set(NAMES.values()), True)
+    (wanted := whole("D", 4)).paste("blue", (0, 320, 9, 329))
+    assert_shows(tmp_path / "f", {"a": 1}, {"lids": 1}, wanted)
+    (tmp_path / "art.psd").write_bytes((tmp_path / "art.psd").read_bytes()[:200])
+    assert (
+        "Export each" in cli("face", "from-images", tmp_path / "art.psd", "-o", tmp_path / "g")[2]
+    )
+
+
+def test_what_cannot_be_known_is_asked_for(cutouts, cli, tmp_path):
+    assert (
+        "sprite sheet" in cli("face", "from-images", cutouts / "base.png", "-o", tmp_path / "f")[2]
+    )
+    (cutouts / "points.yaml").unlink()
+    assert "mouth_at: [" in cli("face", "from-images", cutouts, "--out", tmp_path / "f")[2]
+
+
+@given(arrays(bool, st.tuples(st.integers(1, 9), st.integers(1, 9))))
+def test_filling_ink_agrees_with_scipy(ink):
+    assert np.array_equal(filled(ink), ndimage.binary_fill_holes(ink))
 
 
 def test_a_face_is_replaced_only_when_asked(cutouts, cli, tmp_path):
@@ -159,8 +292,8 @@ def test_bad_points_are_named(whole_pictures, change, message, cli, tmp_path):
 
 def test_stray_and_doubled_pictures(cutouts, cli, tmp_path):
     head().save(cutouts / "sketch.png")
-    status, _, error = cli("face", "from-images", cutouts, "--out", tmp_path / "f")
-    assert (status, "sketch.png: left out" in error) == (0, True)
+    status, out, error = cli("face", "from-images", cutouts, "--out", tmp_path / "f")
+    assert (status, "sketch.png: left out" in error, "Nothing is amiss" in out) == (0, True, False)
     mouth("D").save(cutouts / "D.webp")
     assert "both show a" in cli("face", "from-images", cutouts, "--out", tmp_path / "g")[2]
 

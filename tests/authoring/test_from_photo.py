@@ -1,21 +1,24 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 import talkhead as th
-from talkhead.authoring.eyes import eye_movements
+from talkhead.authoring.eyes.eyeballs import find_eyeball
+from talkhead.authoring.eyes.movements import eye_movements
 from talkhead.authoring.photo.closing import with_lips_closed
 from talkhead.authoring.stored import MAX_BYTES, load_source, save_within_limit
 from talkhead.cli.main import main
 from talkhead.render.renderer import Renderer
 from talkhead.vision import landmarks as marks
-from talkhead.vision import tracker
+from talkhead.vision import paint, tracker
 from talkhead.vision.pictures import read_picture
 from talkhead.vision.portrait import Portrait, Still, check_view, find_face
 
 ORIENTATION, ARTIST = 0x0112, 0x013B
+CASES = Path(__file__).parent / "cases"
 
 
 def drawn(face, shape="sil", **eyes):
@@ -51,7 +54,7 @@ def made(model, tmp_path_factory):
 
 def test_the_face_is_small_whole_and_free_of_exif(made):
     files = [path for path in made.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) <= MAX_BYTES
+    assert sum(path.stat().st_size for path in files) < 2_000_000
     assert not any(b"Private Name" in path.read_bytes() for path in files)
     assert set(load_source(str(made)).shapes) == set(load_source("default").shapes)
 
@@ -71,7 +74,8 @@ def test_the_eyes_shut_and_the_head_stays_still(made):
     face = th.Face.load(made)
     rest, shut = drawn(face), drawn(face, "a", lids=1)
     assert marks.eye_opening(landmarks(shut)) < 0.5 * marks.eye_opening(landmarks(rest))
-    box = load_source(str(made)).mouth_box
+    source = load_source(str(made))
+    box = source.mouth_box.within(source.frame)
     change = np.abs(shut.astype(int) - rest)[box.slices]
     assert max(edge.mean() for edge in (change[3], change[-4], change[:, 3], change[:, -4])) < 1.5
 
@@ -127,20 +131,94 @@ def test_named_pictures_are_tracked_and_steadied(model, cli, tmp_path):
     for shift, name in enumerate(("sil", "a", "u")):
         picture = Image.fromarray(drawn(model, name)).rotate(3 * shift, translate=(9 * shift, 0))
         picture.save(tmp_path / f"{name}.jpg", quality=95)
+    Image.fromarray(drawn(model, lids=0.1)).save(tmp_path / "blink.jpg")
     status, out, _ = cli("face", "from-images", tmp_path, "--out", tmp_path / "f")
-    assert (status, "Nothing is amiss" in out) == (0, True)
+    assert (status, out.count("Amiss"), "The blink does not close" in out) == (0, 1, True)
     shapes = load_source(str(tmp_path / "f")).shapes
     slopes = [np.diff(shape.points[:2, 1])[0] for shape in shapes.values()]
     assert np.abs(slopes).max() < 3
     assert np.ptp(shapes["a"].points[[6, 15], 1]) > 15
 
 
-def test_glasses_keep_the_brows_still(model):
+def test_brows_rise_plainly_but_less_under_glasses(model):
+    def lift(picture):
+        portrait = Portrait.of(picture, found)
+        eyeballs = [find_eyeball(portrait, eye) for eye in marks.EYES]
+        _, rows = np.broadcast_arrays(*paint.grid(portrait.eye_box))
+        raised = eye_movements(portrait, eyeballs, rows.copy())["brows"][-1]
+        return (raised - rows).max() / portrait.unit
+
     picture = Image.fromarray(drawn(model))
     found = find_face(picture, "photo")
-    assert "brows" in eye_movements(Portrait.of(picture, found))
+    bare = lift(picture)
     ImageDraw.Draw(picture).line(found[[133, 362], :2].ravel().tolist(), "black", 3)
-    assert "brows" not in eye_movements(Portrait.of(picture, found))
+    assert bare > 0.11 and 0.4 * bare < lift(picture) < 0.7 * bare
+
+
+def test_glances_are_wide(made):
+    face = th.Face.load(made)
+    left, right = (landmarks(drawn(face, **{side: 1})) for side in ("look_left", "look_right"))
+    assert (right - left)[[468, 473], 0].min() > 0.16 * marks.unit(left)
+
+
+def test_the_lashes_come_down_with_the_lid(made):
+    face = th.Face.load(made)
+    rest, shut = drawn(face), drawn(face, lids=1)
+    found = landmarks(rest)
+    for eye in marks.EYES:
+        x, y = found[eye.upper_lid[1:-1], :2].T
+        rows = (y + np.arange(-7, -1)[:, None]).astype(int)
+        lashes = [(each[rows, x.astype(int), 0] < 60).sum() for each in (rest, shut)]
+        assert lashes[0] > 5 and lashes[1] == 0
+
+
+@pytest.fixture(scope="module")
+def cut_out():
+    return Image.fromarray(drawn(th.Face.load("default", background="transparent")))
+
+
+def test_a_phone_photo_fills_any_screen_with_its_own_scene_or_stands_cut_out(cli, tmp_path):
+    status, out, error = cli("face", "from-photo", CASES / "phone.heic", "--out", tmp_path / "f")
+    assert (status, error, "Nothing is amiss" in out) == (0, "", True)
+    for size, place in ((108, 192), "center"), ((320, 180), "center"), ((320, 120), "left"):
+        pixels = drawn(th.Face.load(tmp_path / "f", size, place=place))
+        assert min(np.ptp(edge, axis=0).max() for edge in (pixels[0], pixels[:, -1])) > 12
+    alpha = drawn(th.Face.load(tmp_path / "f", (400, 240), background="transparent"), "a")[..., 3]
+    assert not alpha[:5].any() and not alpha[:, :40].any(), "the whole head, and no scenery"
+    assert (alpha[40:, 185:215] == 255).all() and 0.25 < (alpha > 127).mean() < 0.4
+    with Image.open(tmp_path / "f" / "preview.webp") as preview:
+        assert preview.n_frames > 30 and "preview.webp" in out
+
+
+def test_a_photos_own_alpha_is_its_matte(cut_out, cli, tmp_path):
+    # No segmenter would find this hole.
+    ImageDraw.Draw(holed := cut_out.copy()).circle((288, 670), 20, (0, 0, 0, 0))
+    holed.save(tmp_path / "photo.png")
+    assert cli("face", "from-photo", tmp_path / "photo.png", "--out", tmp_path / "f")[0] == 0
+    alpha = drawn(th.Face.load(tmp_path / "f", background="transparent"))[..., 3]
+    assert alpha[0, 0] == 0 and (alpha[620:, 250:330] == 0).sum() == pytest.approx(1257, rel=0.15)
+
+
+def test_a_cartoons_large_eyes_shut_or_the_build_says_so(cli, tmp_path):
+    def irises(pixels):
+        return ((pixels[:400, :, 0] < 80) & (pixels[:400, :, 1] > 120)).sum()
+
+    picture = Image.fromarray(drawn(th.Face.load("toon")))
+    picture.save(tmp_path / "toon.png")
+    assert (
+        "Nothing is amiss"
+        in cli("face", "from-photo", tmp_path / "toon.png", "-o", tmp_path / "f")[1]
+    )
+    face = th.Face.load(tmp_path / "f")
+    assert irises(drawn(face, lids=1)) < 0.02 * irises(drawn(face))
+    # Tears run from each eye, so that its edge cannot be traced.
+    for x, y in find_face(picture, "toon")[[145, 374], :2]:
+        ImageDraw.Draw(picture).rectangle((x - 20, y + 3, x + 20, y + 55), "teal")
+    picture.save(tmp_path / "toon.png")
+    assert (
+        "Amiss: The blink"
+        in cli("face", "from-photo", tmp_path / "toon.png", "-o", tmp_path / "g")[1]
+    )
 
 
 def test_a_turned_head_is_refused(model):

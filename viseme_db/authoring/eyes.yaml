@@ -1,14 +1,18 @@
-# How a photo's eyes and brows are moved for each eye layer. Origin: our own, set by eye.
+# How a photo's eyes and brows are moved. Origin: our own, set by eye beside the bundled faces.
 # Lengths are in L (nose base to the eyes' midpoint), with x to the viewer's right and y down.
-#   gaze:  the irises' x and y
-#   lids:  the y of the upper and of the lower lids
-#   brows: the y of the brows' four ends, from the viewer's left to right
+
+# How far the irises slide in a full glance, across and down.
+reach: [0.115, 0.055]
+# With glasses, the brows move by this share, since the top of the frame bends with them.
+under_glasses: 0.55
+
+#   stages: how many pictures lead from rest to the full extent
+#   lids:   the y of the upper and of the lower lids
+#   brows:  the y of the brows' four ends, from the viewer's left to right
 layers:
-  happy: {lids: [0, -0.025], brows: [-0.015, -0.015, -0.015, -0.015]}
-  concerned: {lids: [0.008, 0], brows: [0.015, -0.055, -0.055, 0.015]}
-  thinking: {lids: [0.005, -0.01], brows: [0.01, 0.025, -0.03, -0.06]}
-  brows: {lids: [-0.008, 0], brows: [-0.035, -0.04, -0.04, -0.035]}
-  look_left: {gaze: [-0.03, 0]}
-  look_right: {gaze: [0.03, 0]}
-  look_up: {gaze: [0, -0.018], lids: [-0.014, -0.005]}
-  look_down: {gaze: [0, 0.018], lids: [0.025, 0.005]}
+  happy: {stages: 3, lids: [0.005, -0.06], brows: [-0.03, -0.035, -0.035, -0.03]}
+  concerned: {stages: 4, lids: [0.015, -0.01], brows: [0.045, -0.13, -0.13, 0.045]}
+  thinking: {stages: 4, lids: [0.012, -0.025], brows: [0.025, 0.06, -0.07, -0.14]}
+  brows: {stages: 5, lids: [-0.028, 0.005], brows: [-0.1, -0.13, -0.13, -0.1]}
+  look_up: {stages: 2, lids: [-0.025, -0.008]}
+  look_down: {stages: 2, lids: [0.05, 0.012]}

@@ -39,9 +39,10 @@ def with_lips_closed(portrait: Portrait) -> Portrait:
     pixels, landmarks = portrait.pixels.copy(), portrait.landmarks.copy()
     box = portrait.mouth_box.slices
     pixels[box] = _without_teeth(portrait, parted)
-    pixels[box] = warp.reshaped(Portrait(pixels, portrait.landmarks), parted, shut)
+    for picture in (pixels, cutting := portrait.cutting.copy()):
+        picture[box] = warp.reshaped(portrait, picture, parted, shut)
     landmarks[marks.GUIDES, :2] = shut
-    return Portrait(pixels.clip(0, 255).round(), landmarks)
+    return Portrait(pixels.clip(0, 255).round(), landmarks, cutting, portrait.has_scenery)
 
 
 def _shut(parted: Points, portrait: Portrait) -> Points:

@@ -4,38 +4,32 @@ from pathlib import Path
 
 import numpy as np
 
-from talkhead.authoring.blink import blink_stages
-from talkhead.authoring.eyes import eye_movements
+from talkhead.authoring.assembly import assemble
 from talkhead.authoring.photo.closing import WIDEST_OPENING, with_lips_closed
 from talkhead.authoring.photo.light import Light
 from talkhead.authoring.photo.template_mouth import TemplateMouth
 from talkhead.errors import FaceError
 from talkhead.face import points as guide
-from talkhead.face.pictures import flattened
 from talkhead.face.points import Points
 from talkhead.face.source import FaceSource, MouthShape
 from talkhead.vision import landmarks as marks
 from talkhead.vision import lips, paint, warp
 from talkhead.vision.paint import Floats
 from talkhead.vision.pictures import read_picture
-from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, check_eyes_open, find_face
-
-# A middle grey, which neither fair nor dark hair is lost against.
-BEHIND_CUT_OUTS = "#a6b1bd"
+from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, Still, check_eyes_open
 
 
 def face_from_photo(path: Path, rendered: FaceSource) -> FaceSource:
     """Make every shape that the `rendered` face has, with its teeth and tongue, on a photo."""
-    picture = flattened(read_picture(path), BEHIND_CUT_OUTS)
-    landmarks = find_face(picture, path)
-    check_eyes_open(landmarks, path)
-    portrait = Portrait.of(picture, landmarks)
-    opening = marks.lip_measures(landmarks)["opening"]
+    still = Still.of(read_picture(path), path)
+    check_eyes_open(still.landmarks, path)
+    opening = marks.lip_measures(still.landmarks)["opening"]
     if opening > WIDEST_OPENING:
         raise FaceError(
             f"{path}: the mouth is too wide open to be closed well. Use a picture with a smile, "
             "or with the lips closed."
         )
+    portrait = Portrait.of(*still)
     if opening > MAX_SHUT_OPENING:
         portrait = with_lips_closed(portrait)
     template = TemplateMouth(rendered, portrait, lips.rest_guides(portrait))
@@ -44,9 +38,9 @@ def face_from_photo(path: Path, rendered: FaceSource) -> FaceSource:
         name: _shape(name, portrait, template, light) for name in rendered.shapes if name != "sil"
     }
     rest = MouthShape(paint.to_image(portrait.pixels[portrait.mouth_box.slices]), template.rest)
-    return portrait.face(
+    return assemble(
+        portrait,
         {"sil": rest, **shapes},
-        {**eye_movements(portrait), "lids": blink_stages(portrait, None)},
         bite=rendered.bite * template.scale,
         feather=max(rendered.feather * template.scale, 2 * portrait.softness),
     )
@@ -54,7 +48,8 @@ def face_from_photo(path: Path, rendered: FaceSource) -> FaceSource:
 
 def _shape(name: str, portrait: Portrait, template: TemplateMouth, light: Light) -> MouthShape:
     target = template.target(name)
-    skin = warp.reshaped(portrait, _parting(template.rest, target, portrait.softness), target)
+    parting = _parting(template.rest, target, portrait.softness)
+    skin = warp.reshaped(portrait, portrait.pixels, parting, target)
     blur = np.sqrt(max(portrait.softness**2 - 0.5, 0.1))
     opening = lips.opening_mask(target, portrait.mouth_box)
     # Lips darken as they curve into the mouth.

@@ -18,13 +18,12 @@ def face_from_footage(footage: Footage) -> FaceSource:
     selection = FrameSelection(footage)
     frames = selection.rests()
     rests = footage.stills(frames, ())
-    portraits = {frame: Portrait.of(*still) for frame, still in rests.items()}
-    chosen = min(frames, key=lambda n: portraits[n].softness * (1 + 0.05 * frames.index(n)))
+    chosen = min(frames, key=lambda n: rests[n].softness() * (1 + 0.05 * frames.index(n)))
     # The tracker follows one face and is content with any view of it.
     find_face(rests[chosen].picture, name)
     if marks.lip_measures(rests[chosen].landmarks)["opening"] > MAX_SHUT_OPENING:
         raise FaceError(f"{name}: the lips never close. Begin with a second of rest, lips closed.")
-    portrait = portraits[chosen]
+    portrait = Portrait.of(*rests[chosen])
 
     shortlists, blink = selection.visemes(chosen), selection.blink(chosen)
     if len(shortlists) < MIN_VISEMES:

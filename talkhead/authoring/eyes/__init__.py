@@ -1,0 +1,1 @@
+"""The eye layers of a face from a photo or video, all made from its own picture."""
