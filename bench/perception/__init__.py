@@ -1,0 +1,1 @@
+"""The two papers' experiments, for human viewers. See docs/perception.md."""
