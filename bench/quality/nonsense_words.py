@@ -9,27 +9,20 @@ import argparse
 from pathlib import Path
 
 import talkhead as th
+from bench.perception.design import HERE, read_design
 from bench.quality.contact_sheet import Tile, save_sheet, spoken
 
-# Their spelling, and their sound.
-CONSONANTS = {
-    "p": "p", "f": "f", "t": "t", "s": "s", "l": "l", "ch": "ʃ", "lh": "ʎ", "k": "k", "rr": "ɣ",
-}  # fmt: skip
-# Each vowel is reduced in the unstressed syllable.
-VOWELS = {"i": "ɪ", "a": "ɐ", "u": "ʊ"}
 _PHONE = 0.1
 _FPS = 20
 
 
-def second_consonant(consonant: str, vowel: str, face: th.Face, visemes: str) -> Tile:
+def second_consonant(word: str, phones: list[str], face: th.Face, visemes: str) -> Tile:
     """The word's label, and its pose at the centre of that consonant."""
-    sound = CONSONANTS[consonant]
-    phones = (*"ɛlɐfalɐ", sound, vowel, sound, VOWELS[vowel])
-    speech = spoken([(phone, _PHONE) for phone in phones], "pt-BR")
+    speech = spoken([(phone, _PHONE) for phone in (*"ɛlɐfalɐ", *phones)], "pt-BR")
     start, end = speech.phones[-3][:2]
     poses = list(th.poses(speech, face, _FPS, idle=0, motion="keyframe", visemes=visemes))
     pose = poses[round((start + end) / 2 * _FPS)][1]
-    return f"{(consonant + vowel) * 2}: {visemes} {pose.viseme}", pose
+    return f"{word}: {visemes} {pose.viseme}", pose
 
 
 def main() -> None:
@@ -39,9 +32,15 @@ def main() -> None:
     parser.add_argument("--face", default="default")
     args = parser.parse_args()
     face = th.Face.load(args.face, lazy=True)
+    design = read_design(HERE / "visemes.yaml")
+    words = {word: design.phones(word) for word in design.words}
     rows = [
-        [second_consonant(consonant, vowel, face, visemes) for consonant in CONSONANTS]
-        for vowel in VOWELS
+        [
+            second_consonant(word, phones, face, visemes)
+            for word, phones in words.items()
+            if phones[1] == vowel
+        ]
+        for vowel in "iau"
         for visemes in ("simple", "context")
     ]
     save_sheet(rows, args.face, args.picture)
