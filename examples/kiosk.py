@@ -28,7 +28,7 @@ def run(head: th.Head, window: th.Window) -> None:
     """Show the face until the window closes."""
     stories = cycle(STORIES)
     while not window.closed:
-        window.show(head.frame(copy=False))
+        window.show(head.frame(copy=False, holding=window.holding))
         if any(is_request(event) for event in window.events) and head.interrupt() is None:
             # The voice works on a thread, so that the face keeps moving. The reply begins here,
             # so that the very next touch can cancel it.

@@ -26,7 +26,7 @@ def run(head: th.Head, panel: th.Panel, button: Button) -> None:
 
     button.when_pressed = on_press
     while not panel.closed:
-        panel.show(head.frame(copy=False))
+        panel.show(head.frame(copy=False, holding=True))
         time.sleep(1 / 30)
 
 

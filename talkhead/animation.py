@@ -17,8 +17,6 @@ from talkhead.render.renderer import Captions, Renderer
 from talkhead.speech.retime import at_rest
 from talkhead.speech.speech import Speech
 
-# An expression is set this many seconds before the start, so that the first frame wears it.
-_LONG_AGO = 60.0
 NO_WORDS = "There are no captions, since this speech has no words. Give its text too."
 
 
@@ -75,13 +73,12 @@ class Animation:
         self._captions = captions
 
         def new_timeline() -> Timeline:
-            timeline = Timeline(face.articulation, 1 / self.fps, idle, seed, sway)
+            timeline = Timeline(face.block, 1 / self.fps, idle, seed, sway)
             if captions is not False:
                 from talkhead.speech.captions import CaptionTrack
 
                 timeline.captions = CaptionTrack()
-            if expression != "neutral":
-                timeline.express(expression, -_LONG_AGO)
+            timeline.express(expression, None)
             timeline.add(self.speech, 0.0, chosen)
             return timeline
 
@@ -109,19 +106,25 @@ class Animation:
         captions = timeline.captions
         for number in range(len(self)):
             time = number / self.fps
-            pose = timeline.pose(time, holding or renderer.prefers_holding)
+            pose = timeline.pose(time, holding)
             yield renderer.draw(pose, time, copy, captions.at(time) if captions else None)
 
 
 def animate(
-    speech: Speech, face: Face, fps: float = 30, *, copy: bool = True, **options: Unpack[Options]
+    speech: Speech,
+    face: Face,
+    fps: float = 30,
+    *,
+    copy: bool = True,
+    holding: bool = False,
+    **options: Unpack[Options],
 ) -> Iterator[Frame]:
     """The frames of `face` saying `speech`. Frame n shows the time n / fps.
 
     Each frame owns its pixels. With `copy=False` they are a read-only view that the next frame
-    overwrites, which is faster.
+    overwrites, which is faster. With `holding`, the head rests between short moves.
     """
-    return Animation(speech, face, fps, rest=False, **options).frames(copy)
+    return Animation(speech, face, fps, rest=False, **options).frames(copy, holding)
 
 
 def poses(

@@ -113,12 +113,12 @@ class FakeDisplay:
 
     def __init__(self, size: tuple[int, int] = (240, 240)) -> None:
         self.size = size
-        self.closed = False
+        self.closed = self.holding = False
         self.frames: list[Frame] = []
 
     def show(self, frame: Frame) -> None:
         """Keep the frame."""
-        self.frames.append(frame._replace(pixels=frame.pixels.copy()))
+        self.frames.append(Frame(frame.time, frame.pixels.copy(), frame.dirty, frame.pose))
 
     def close(self) -> None:
         """Set `closed`."""

@@ -2,7 +2,7 @@
 
     python -m tools.fit_motion FOLDER[:WEIGHT]... --credit TEXT [--out viseme_db/motion.yaml]
 
-The fit drives the pose kernel itself, with the face's own shapes. A corpus has few words, so
+The fit drives the engine itself, with the face's own shapes. A corpus has few words, so
 every number is drawn toward what phonetics expects; a group that the corpus lacks keeps just that.
 """
 
@@ -12,14 +12,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 import talkhead as th
 from bench.quality.corpus import MEASURES, CorpusClip, Floats, read_corpus, weighted_folder
 from talkhead.data import DATABASE
 from talkhead.kernels.motion import layout as at
-from talkhead.motion.evaluator import Evaluator
-from talkhead.motion.keys import Keys, to_ticks
+from talkhead.motion import movement
+from talkhead.motion.gestures import gestures
+from talkhead.motion.style import Style
+from talkhead.motion.timeline import Timeline
 
 # For each group: its strength on opening, width and jaw, and how far its pull on opening spreads,
 # in seconds. Sounds made with the lips hold them, and sounds made with the tongue yield.
@@ -90,50 +93,52 @@ def dominance_table(steps: Floats) -> Floats:
     table = steps * DOUBT
     spreads = np.outer(expected[:, -1], SPREAD_BY_CHANNEL)
     for field, value in {
-        at.STRENGTH: expected[:, :-1],
-        at.ONSET: spreads,
-        at.DECAY: spreads,
+        movement.STRENGTH: expected[:, :-1],
+        movement.ONSET: spreads,
+        movement.DECAY: spreads,
     }.items():
         table[..., field] = value * np.exp(table[..., field])
-    table[..., at.LEAD] += EXPECTED_LEAD
+    table[..., movement.LEAD] += EXPECTED_LEAD
     firmness = [FIRMNESS.get(group, (0, 0, 0)) for group in at.GROUPS]
     return np.dstack([table, firmness])
 
 
 class Rehearsal:
-    """A face saying some clips, in one run of the kernel."""
+    """A face saying some clips, one after another."""
 
     def __init__(self, clips: Sequence[CorpusClip], face: th.Face) -> None:
-        keys, times, start = Keys(), [], 0.0
-        for clip in clips:
-            keys.extend(clip.speech.phones, start, clip.speech.language, simple=False)
-            times += [to_ticks(start + time) for time in clip.times]
-            start += clip.speech.duration + _CLIP_GAP
-        self.groups = {int(key[at.GROUP]) for key in keys.rows}
+        self._corpus, self._articulation = clips, face.articulation
+        self.groups = {
+            gesture.group
+            for clip in clips
+            for phone in clip.speech.phones
+            for gesture in gestures(phone.ipa, clip.speech.language, False)
+        }
         self._clips = np.repeat(range(len(clips)), [len(clip.times) for clip in clips])
         self._talkers = np.unique([clip.talker for clip in clips], return_inverse=True)[1][
             self._clips
         ]
         self._real = np.concatenate([clip.lips for clip in clips])
-        self._kernel = Evaluator(face.articulation, 1 / clips[0].fps, len(times))
-        self._kernel.load(keys.rows)
-        self._kernel.times[:] = times
-        self._kernel.set_dominance(dominance_table(np.zeros(STEPS_SHAPE)))
-        self._kernel.run()
+        poses = self._poses(np.zeros(STEPS_SHAPE))
         # The measures are all but linear in a pose, and one product is far faster to repeat.
-        lips = (face.measure(th.Pose(values)) for values in self._kernel.poses)
+        lips = (face.measure(th.Pose(values)) for values in poses)
         measured = np.array([[getattr(frame, name) for name in MEASURES] for frame in lips])
-        self._measuring = np.linalg.lstsq(self._kernel.poses, measured, rcond=1e-6)[0]
+        self._measuring = np.linalg.lstsq(poses, measured, rcond=1e-6)[0]
         self._expected = measured
+
+    def _poses(self, steps: Floats) -> NDArray[np.int32]:
+        face = movement.bare_face(self._articulation, dominance_table(steps))
+        timeline, poses, start = Timeline(face, 1 / self._corpus[0].fps, idle=0), [], 0.0
+        for clip in self._corpus:
+            timeline.add(clip.speech.replace(audio=None), start, Style())
+            poses += [timeline.pose(start + time).values for time in clip.times.tolist()]
+            start += clip.speech.duration + _CLIP_GAP
+        return np.array(poses)
 
     def errors(self, steps: Floats, channel: int) -> Floats:
         """For each frame, in standard deviations, so that least squares maximises r."""
-        self._kernel.set_dominance(dominance_table(steps))
-        self._kernel.run()
-        ours, expected = (
-            self._kernel.poses @ self._measuring[:, channel],
-            self._expected[:, channel],
-        )
+        ours = self._poses(steps) @ self._measuring[:, channel]
+        expected = self._expected[:, channel]
         # r cannot see the size of a movement, and is best served by a timid one.
         size = np.array(
             [ours.mean() - expected.mean(), ours.std() - SWING[channel] * expected.std()]

@@ -18,7 +18,7 @@ import talkhead as th
 from bench.live.sync import PIP, syllable
 from talkhead.assistants.follower import Follower
 from talkhead.benchmark.trial import peak_megabytes
-from talkhead.motion.life import STATES
+from talkhead.motion.timeline import STATES
 from talkhead.speech.example import EXAMPLE
 from talkhead.testing import FakeSpeaker
 

@@ -15,10 +15,10 @@ from bench.quality.corpus import CorpusClip, read_corpus
 from talkhead.authoring.clear.learn import learn_profile
 from talkhead.authoring.clear.recordings import Pair, TrackedSpeech
 from talkhead.authoring.clear.tracks import read_track
-from talkhead.kernels.motion.layout import CUBIC_TERMS, TICKS
+from talkhead.kernels.common import TICKS
+from talkhead.kernels.motion.layout import CUBIC_TERMS
 from talkhead.motion.clear import lengthen
-from talkhead.motion.gestures import CONSONANT, VOWEL_CLASSES, gestures
-from talkhead.motion.keys import divide, to_ticks
+from talkhead.motion.gestures import CONSONANT, VOWEL_CLASSES, divide, gestures, to_ticks
 from talkhead.motion.lip_track import COORDINATES
 from talkhead.motion.profile import bundled_profile
 from talkhead.motion.style import Style

@@ -7,15 +7,18 @@ blocks with LLVM's model of the core. Cache misses and Python are not counted. I
 `pip install unicorn`, and Debian's gcc-aarch64-linux-gnu and llvm-19.
 """
 
+import ctypes
 import os
 import re
 import subprocess
 import tempfile
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
-from ctypes import c_void_p
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -33,8 +36,8 @@ Blocks = Counter[tuple[int, int]]
 """How often each (address, size) has run."""
 
 SCREENS = [((240, 240), 16), ((800, 480), 16), ((1080, 1920), 32)]
-EMULATED = ("draw_mouth", "draw_eyes", "place_head", "paint")
-FRAMES = range(20, 110, 30)
+EMULATED = ("th_draw", "th_paint")
+FRAMES = range(20, 110, 7)
 STACK, RETURN = 0x200000, 0x1F0000
 REPEATS = 20
 
@@ -45,22 +48,20 @@ class EmulatedKernels:
     def __init__(self, code: bytes, listing: str) -> None:
         self.blocks: Blocks = Counter()
         self.is_on = False
-        self._native = loader._entry
+        self._native = loader._library()[1]
         self._entries = {
-            name: int(at, 16) for at, name in re.findall(r"(\w+) <talkhead_(\w+)>:", listing)
+            name: int(at, 16) for at, name in re.findall(r"(\w+) <(th_\w+)>:", listing)
         }
+        self._stubs = {name: int(at, 16) for at, name in re.findall(r"(\w+) <(\w+)@plt>:", listing)}
         self._code = code
 
-    def entry(self, name: str) -> Callable[..., int]:
-        """Stands in for the loader's."""
-        native = self._native(name)
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        """Stands in for the library's."""
+        native = getattr(self._native, name)
         return lambda *at: self._run(name, at) if self.is_on and name in EMULATED else native(*at)
 
-    def _run(self, name: str, pointers: tuple[c_void_p, ...]) -> int:
-        cpu, addresses = (
-            unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM),
-            [p.value for p in pointers],
-        )
+    def _run(self, name: str, arguments: tuple[Any, ...]) -> int:
+        cpu = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
         cpu.mem_map(0, 2 * STACK)
         cpu.mem_write(0, self._code)
         maps = re.findall(r"(?m)^(\w+)-(\w+) rw", Path("/proc/self/maps").read_text())
@@ -70,13 +71,22 @@ class EmulatedKernels:
         cpu.hook_add(
             unicorn.UC_HOOK_BLOCK, lambda _, at, size, __: self.blocks.update([(at, size)])
         )
-        cpu.mem_write(STACK, np.array(addresses[8:], np.uint64).tobytes())
-        for register, address in enumerate(addresses[:8], arm.UC_ARM64_REG_X0):
-            cpu.reg_write(register, address)
+        for function, stub in self._stubs.items():
+            cpu.hook_add(unicorn.UC_HOOK_CODE, _call_host, function, stub, stub)
+        for register, argument in enumerate(arguments, arm.UC_ARM64_REG_X0):
+            cpu.reg_write(register, ctypes.cast(argument, ctypes.c_void_p).value)
         cpu.reg_write(arm.UC_ARM64_REG_SP, STACK)
         cpu.reg_write(arm.UC_ARM64_REG_LR, RETURN)
         cpu.emu_start(self._entries[name], RETURN)
         return int(np.uint32(cpu.reg_read(arm.UC_ARM64_REG_W0)).astype(np.int32))
+
+
+def _call_host(cpu: Any, _address: int, _size: int, function: str) -> None:
+    """Do what memcpy or memset would. They move a few hundred bytes a frame."""
+    to, given, size = (cpu.reg_read(arm.UC_ARM64_REG_X0 + n) for n in range(3))
+    content = cpu.mem_read(given, size) if function == "memcpy" else [given & 255] * size
+    cpu.mem_write(to, bytes(content))
+    cpu.reg_write(arm.UC_ARM64_REG_PC, cpu.reg_read(arm.UC_ARM64_REG_LR))
 
 
 def count_blocks(kernels: EmulatedKernels, size: tuple[int, int], bits: int, sway: float) -> Blocks:
@@ -84,11 +94,13 @@ def count_blocks(kernels: EmulatedKernels, size: tuple[int, int], bits: int, swa
     face = th.Face.load("default", size)
     screen, native = MemoryFramebuffer(size, bits), MemoryFramebuffer(size, bits)
     kernels.blocks = Counter()
-    with patch.object(loader, "_entry", kernels.entry):
+    loader.entry.cache_clear()
+    with patch.object(loader, "_library", lambda: ("emulated", kernels)):
         frames = th.animate(sample_speech(), face, copy=False, sway=sway)
         for number in range(FRAMES[-1] + 1):
             kernels.is_on = number in FRAMES
             screen.show(frame := next(frames))
+    loader.entry.cache_clear()
     native.show(th.Renderer(face).draw(frame.pose))
     if not np.array_equal(screen.screen.memory, native.screen.memory):
         raise RuntimeError("The emulated kernels drew another picture.")
@@ -106,16 +118,18 @@ def price(blocks: list[list[str]]) -> list[float]:
 
 
 def main() -> None:
-    """Print the estimate, and the blocks that cost most."""
+    """Print the estimate, and the stages that cost most."""
     os.environ["CC"] = LINKERS["aarch64"]
     with tempfile.TemporaryDirectory() as scratch:
         build(Path(scratch), "aarch64")
-        (library,) = Path(scratch).iterdir()
+        (library,) = Path(scratch).glob("*.so")
         code = library.read_bytes()
         command = ["llvm-objdump-19", "-d", "--no-show-raw-insn", str(library)]
         listing = subprocess.check_output(command, text=True)
     lines = re.findall(r"^ +(\w+):\s+(.*)$", re.sub(r"0x\w+ <.*>", ".", listing), re.MULTILINE)
     text = {int(address, 16): instruction for address, instruction in lines}
+    symbols = re.findall(r"^(\w+) <(?:\w*?\d+)??([a-z_]+)(?:B\d\w*|@plt)?>:", listing, re.MULTILINE)
+    names = sorted((int(address, 16), name) for address, name in symbols)
     for (size, bits), sway in product(SCREENS, (1, 0)):
         blocks = count_blocks(EmulatedKernels(code, listing), size, bits, sway)
         each = price([[text[at] for at in range(start, start + n, 4)] for start, n in blocks])
@@ -124,8 +138,10 @@ def main() -> None:
         total, frames = sum(cycles.values()), len(FRAMES)
         counts = f"{instructions / frames:,.0f} instructions, {total / frames:,.0f} cycles"
         print(f"{size}, sway {sway}: {counts}")
-        for start, n in sorted(cycles, key=lambda block: -cycles[block])[:5]:
-            print(f"  {start:#x}, {n // 4} instructions: {cycles[start, n] / total:.0%}")
+        stages: Counter[str] = Counter()
+        for (start, _), cost in cycles.items():
+            stages[names[bisect_right(names, start, key=itemgetter(0)) - 1][1]] += round(cost)
+        print("  " + ", ".join(f"{name} {n / total:.0%}" for name, n in stages.most_common(8)))
 
 
 if __name__ == "__main__":

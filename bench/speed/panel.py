@@ -23,7 +23,7 @@ def measure(driver: str, width: int, height: int, zoom: str | None) -> str:
     face = Face.load("default", size=(width, height), zoom=zoom)
     totals, times = [], []
     with Panel(device) as panel:
-        for frame in animate(Speech.read(EXAMPLE), face, copy=False):
+        for frame in animate(Speech.read(EXAMPLE), face, copy=False, holding=True):
             start = time.process_time()
             panel.show(frame)
             times.append(time.process_time() - start)

@@ -12,8 +12,8 @@ from talkhead.extras import require
 from talkhead.outputs.displays.display import Display
 from talkhead.playback.head import Head
 from talkhead.playback.paired_head import PairedHead
-from talkhead.playback.sample_buffer import to_pcm
 from talkhead.playback.sound_stream import SoundStream
+from talkhead.speech.audio import to_pcm
 
 require("pipecat", "pipecat", "A face for Pipecat")
 

@@ -10,9 +10,10 @@ from talkhead.authoring.clear.learn import TARGETS, LearnedProfile, learn_profil
 from talkhead.authoring.clear.recordings import read_pairs
 from talkhead.authoring.clear.video import ENDINGS, clear_video
 from talkhead.errors import TalkheadError, printable
-from talkhead.kernels.motion.layout import CHIN_Y, CUBIC_TERMS, LEFT_X, LOWER_Y, RIGHT_X, UPPER_Y
+from talkhead.kernels.motion.layout import CUBIC_TERMS
 from talkhead.motion.gestures import VOWEL_CLASSES
 from talkhead.outputs.files.progress import progress_bar
+from talkhead.pose_layout import CHIN_Y, LEFT_X, LOWER_Y, RIGHT_X, UPPER_Y
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -97,7 +97,7 @@ def play(
         tail = SETTLE + 1 / fps + (max(-speaker.offset, 0) if speaker else 0)
         busy_at = head.time
         for _ in ticks(fps):
-            frame = head.frame(copy=False)
+            frame = head.frame(copy=False, holding=display.holding)
             display.show(frame)
             for event in head.events():
                 if event.kind == "error":

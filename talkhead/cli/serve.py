@@ -103,7 +103,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"talkhead: serving on {service.url}", file=sys.stderr, flush=True)
         for _ in live.ticks(fps):
             if display is not None:
-                display.show(head.frame(copy=False))
+                display.show(head.frame(copy=False, holding=display.holding))
                 if display.closed:
                     return
             service.publish(events := head.events())

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from talkhead.errors import check_range
-from talkhead.motion.life import MAX_IDLE, MAX_SWAY
+from talkhead.motion.movement import MAX_IDLE, MAX_SWAY
 from talkhead.motion.style import MOTIONS, VISEME_SETS, Style
 from talkhead.motion.timeline import EXPRESSION_NAMES
 

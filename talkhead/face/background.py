@@ -1,6 +1,8 @@
 """What lies behind a face: a colour, a picture or nothing."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +12,6 @@ from PIL import Image
 
 from talkhead.errors import FaceError, printable
 from talkhead.face.pictures import BLACK, Colour, Rgb, colour_of, flattened, parse_colour
-from talkhead.memory import release_freed_memory
 
 BackgroundName = Colour | os.PathLike[str]
 
@@ -18,8 +19,6 @@ _FORMATS = ("JPEG", "PNG", "WEBP")
 _MAX_MEGAPIXELS = 64
 # A JPEG may be decoded this much smaller than the frame: a backdrop need not be sharp.
 _DRAFT = 0.7
-# The painter reads whole vectors past a row's end.
-_SLACK = 256
 _BAND_ROWS = 64
 
 
@@ -27,8 +26,8 @@ class Background(NamedTuple):
     """Unless it is a colour, the face is drawn on black and laid over it by a matte."""
 
     colour: Rgb = BLACK
-    backdrop: NDArray[np.uint8] | None = None
-    """The frame's rows of RGB, end to end."""
+    backdrop: Callable[[NDArray[np.uint8]], None] | None = None
+    """Writes a picture into the frame's rows, each of which is a row of red, green and blue."""
     transparent: bool = False
 
     @property
@@ -37,15 +36,13 @@ class Background(NamedTuple):
         return self.transparent or self.backdrop is not None
 
 
-def read_background(name: BackgroundName, size: tuple[int, int], own: Rgb) -> Background:
-    """Take a colour, "transparent", or a picture's path. A picture fills `size`, over `own`."""
+def read_background(name: BackgroundName, own: Rgb) -> Background:
+    """Take a colour, "transparent", or a picture's path. A picture lies over `own`."""
     if isinstance(name, str) and name.strip().lower() == "transparent":
         return Background(transparent=True)
     if isinstance(name, str | os.PathLike) and colour_of(name) is None:
         if isinstance(name, os.PathLike) or "." in name or os.path.lexists(name):
-            backdrop = _backdrop(Path(name), size, own)
-            release_freed_memory()
-            return Background(backdrop=backdrop)
+            return Background(backdrop=partial(_backdrop, Path(name), own))
         raise FaceError(
             f"'{printable(name, 40)}' is not a colour. Give a name, '#rrggbb', a picture's file "
             "or 'transparent'."
@@ -55,7 +52,7 @@ def read_background(name: BackgroundName, size: tuple[int, int], own: Rgb) -> Ba
     return Background(parse_colour(name))
 
 
-def _backdrop(path: Path, size: tuple[int, int], under: Rgb) -> NDArray[np.uint8]:
+def _backdrop(path: Path, under: Rgb, rows: NDArray[np.uint8]) -> None:
     from PIL import ImageOps
 
     try:
@@ -64,26 +61,24 @@ def _backdrop(path: Path, size: tuple[int, int], under: Rgb) -> NDArray[np.uint8
         with Image.open(path, formats=_FORMATS) as picture:
             if picture.width * picture.height > _MAX_MEGAPIXELS * 1e6:
                 raise ValueError(f"it has over {_MAX_MEGAPIXELS} million pixels")
-            picture.draft("RGB", (round(_DRAFT * size[0]), round(_DRAFT * size[1])))
+            picture.draft("RGB", (round(_DRAFT * rows.shape[2]), round(_DRAFT * len(rows))))
             ImageOps.exif_transpose(picture, in_place=True)
-            return _fill(flattened(picture, under), size)
+            _fill(flattened(picture, under), rows)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise FaceError(
             f"{printable(path, 300)}: not a usable background: {error}. Give a JPEG, PNG or WebP."
         ) from error
 
 
-def _fill(picture: Image.Image, size: tuple[int, int]) -> NDArray[np.uint8]:
+def _fill(picture: Image.Image, rows: NDArray[np.uint8]) -> None:
     """Crop and scale it about its middle, in bands, so that it is never held twice."""
-    width, height = size
+    height, _, width = rows.shape
     step = min(picture.width / width, picture.height / height)
     left, top = (picture.width - step * width) / 2, (picture.height - step * height) / 2
-    pixels = np.zeros(3 * width * height + _SLACK, np.uint8)
     for row in range(0, height, _BAND_ROWS):
         end = min(row + _BAND_ROWS, height)
         box = np.clip(
             (left, top + step * row, left + step * width, top + step * end), 0, picture.size * 2
         )
         band = picture.resize((width, end - row), Image.Resampling.BICUBIC, box.tolist())
-        pixels[3 * width * row : 3 * width * end] = np.asarray(band).ravel()
-    return pixels
+        rows[row:end] = np.asarray(band).transpose(0, 2, 1)

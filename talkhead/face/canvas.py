@@ -1,11 +1,9 @@
 """A face's pictures as they lie on the canvas: the still one, and patches laid on it."""
 
 import math
-import weakref
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,18 +71,8 @@ class Canvas:
         self.figure = np.asarray(_flatten(whole, outside)) > 0 if cut_out else None
         """Whether each square of FIGURE_BLOCK holds any of a cut-out figure."""
         self.pixels = _to_array(whole)
-        """The still picture, but for whatever a renderer has drawn on it."""
+        """The still picture, until it has been baked."""
         self._at_rest = {area: whole.crop(area.within(box)) for area in drawn}
-        self._borrower: Callable[[], object] = lambda: None
-        self._lending = Lock()
-
-    def lend(self, borrower: object) -> NDArray[np.uint8]:
-        """Pixels to draw on. One borrower at a time has the canvas's own, which spares a copy."""
-        with self._lending:
-            if self._borrower() is not None:
-                return self.pixels.copy()
-            self._borrower = weakref.ref(borrower)
-            return self.pixels
 
     def plain(self, area: Rect) -> Image.Image:
         """One of the `drawn` parts, at rest."""

@@ -1,7 +1,8 @@
-"""A face's eye layers and irises at one size, in the flat buffers that the kernel reads."""
+"""A face's eye layers and irises at one size, baked for the engine."""
 
 import math
 from collections.abc import Iterable
+from ctypes import sizeof
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,10 @@ from talkhead.face.canvas import Canvas, edge_fade
 from talkhead.face.manifest import Irises, Manifest, opening_of
 from talkhead.face.pictures import WHITE, open_grey, open_picture
 from talkhead.face.placement import Placement
+from talkhead.kernels.blocks import Block, Bytes
+from talkhead.kernels.common import Box
 from talkhead.kernels.draw import eyes_layout as at
-from talkhead.memory import unwritten
+from talkhead.kernels.layout import Face
 from talkhead.pose_layout import EYE_LAYERS
 from talkhead.rect import Rect
 
@@ -38,36 +41,49 @@ class Eyes:
     ) -> None:
         assert manifest.eye_box
         self.box, self._stored_box, self._canvas, self._unit = box, manifest.eye_box, canvas, unit
-        self._paths = manifest.eye_layers
+        self._paths, self._stored_irises = manifest.eye_layers, manifest.irises
         self._warps = not (manifest.drawn or manifest.irises) and set(_SIDEWAYS) <= set(self._paths)
-        self.table = np.zeros(at.TABLE_SIZE, np.int32)
-        self.table[at.CANVAS_STRIDE] = canvas.pixels.strides[0]
-        for name in self._paths:
-            self._part(name)[at.STAGES] = at.UNLOADED
-        irises, (width, rows) = manifest.irises, box.size
-        reach = placement.scale * (irises.reach if irises else 0)
-        self.table[at.PAD] = pad = math.ceil(reach.max()) + 1
+        self._reach = placement.scale * (manifest.irises.reach if manifest.irises else 0)
+        self._pad = math.ceil(self._reach.max()) + 1
+        self._rest, self._used = canvas.plain(box), 0
+        self.surface_size = 3 * box.size[0] * (box.size[1] + 2)
+        """The bytes that its kernel needs to draw on, and as many again to work in."""
+        self._irises = Rect(0, 0, *box.size)
+        self._opening: Image.Image | None = None
+
+    def add_to(self, block: Block[Face], canvas: Rect) -> None:
+        """Make room for the most that they may need, at the block's end."""
+        (width, rows), pad, face = self.box.size, self._pad, block.header
         stages = sum(map(len, self._paths.values()))
         size = (6 * stages + 5) * width * rows + 3 * (width + 2 * pad) * (rows + 2 * pad + 1)
-        self.pictures, self._used = unwritten(size), 0
-        self._rest = canvas.plain(box)
-        self._irises, self._opening = Rect(0, 0, width, rows), None
-        if irises:
+        face.eye_box = Box(*self.box.within(canvas))
+        self._places = (
+            block.add(face, "eyes", sizeof(at.Eyes)),
+            block.add(face, "eye_pictures", size),
+        )
+
+    def start(self, memory: Bytes) -> None:
+        """Bake what every frame needs, once the block is allocated."""
+        self._table = at.Eyes.from_buffer(memory[self._places[0]].data)
+        self._pictures, self._table.pad = memory[self._places[1]], self._pad
+        for name in self._paths:
+            self._layer(name).stages = at.UNLOADED
+        if irises := self._stored_irises:
             self._rest = self._picture(irises.whites)
-            self._load_irises(irises, reach)
+            self._load_irises(irises)
             self._opening = self._opening_of(irises.whites, Image.new("L", self._irises.size))
         rest = filter(None, [self._rest, self._opening])
-        self._keep(self.table[at.REST :], Rect(0, 0, width, rows), rest)
+        self._keep(self._table.rest, Rect(0, 0, *self.box.size), rest)
 
-    def new_work(self) -> NDArray[np.uint8]:
-        """Scratch space for one caller of the kernel."""
-        width, rows = self.box.size
-        return np.zeros(width * (rows + 4), np.uint8)
+    @property
+    def spare(self) -> int:
+        """How many bytes at the end of the block it has not used."""
+        return len(self._pictures) - self._used
 
     def load(self, layer: int) -> None:
         """Decode one of EYE_LAYERS, if that is not done yet."""
         name = EYE_LAYERS[layer]
-        if self._part(name)[at.STAGES] != at.UNLOADED:
+        if self._layer(name).stages != at.UNLOADED:
             return
         if name in _SIDEWAYS and self._warps:
             self._load_warp()
@@ -79,20 +95,20 @@ class Eyes:
             if rest := self._opening:
                 parts.append(mask.crop(self._irises))
                 parts += (self._opening_of(path, rest) for path in self._paths[name])
-            self._keep(self._part(name), bounds, parts)
-        self._part(name)[at.STAGES] = len(stages) if bounds else 0
+            self._keep(self._layer(name), bounds, parts)
+        self._layer(name).stages = len(stages) if bounds else 0
 
-    def _load_irises(self, irises: Irises, reach: NDArray[np.float64]) -> None:
+    def _load_irises(self, irises: Irises) -> None:
         white = Image.new("RGB", self.box.size, WHITE)
         picture = open_picture(irises.picture, WHITE)
         tint = ImageChops.invert(
             self._canvas.patched(self.box, irises.picture, self._stored_box, white, picture)
         )
-        pad = int(self.table[at.PAD])
+        pad, table = self._pad, self._table
         marks = tint.convert("L").point([255 * (level > _NOISE_LEVEL) for level in range(256)])
         self._irises = bounds = self._bounds(marks, pad) or self._irises
-        self._keep(self.table[at.IRISES :], bounds, [tint.crop(bounds.grown(pad, pad))])
-        self.table[[at.GAZE, at.REACH_X, at.REACH_Y]] = at.SLIDING, *np.rint(256 * reach)
+        self._keep(table.irises, bounds, [tint.crop(bounds.grown(pad, pad))])
+        table.gaze, (table.reach_x, table.reach_y) = at.SLIDING, map(round, 256 * self._reach)
 
     def _load_warp(self) -> None:
         """Find the irises, and how far they move, from the stored glances to each side."""
@@ -109,15 +125,15 @@ class Eyes:
         weights = Image.fromarray(opening).convert("L").filter(give)
         weights = weights.point([min(max(2 * level - 96, 0), 255) for level in range(256)])
         if bounds := self._bounds(weights, math.ceil(_MOST_REACH * self._unit)):
-            self._keep(self.table[at.IRISES :], bounds, [weights.crop(bounds)])
+            self._keep(self._table.irises, bounds, [weights.crop(bounds)])
             reach = _shift_between(left, right, opening, 2 * _MOST_REACH * self._unit) / 2
             reach = max(reach, min(_STRETCH * reach, _MOST_STRETCHED * self._unit))
-            self.table[[at.REACH_X, at.GAZE]] = round(256 * reach), at.WARPED
+            self._table.reach_x, self._table.gaze = round(256 * reach), at.WARPED
         for name in _SIDEWAYS:
-            self._part(name)[at.STAGES] = 0
+            self._layer(name).stages = 0
 
-    def _part(self, name: str) -> NDArray[np.int32]:
-        return self.table[EYE_LAYERS.index(name) * at.PART_SIZE :]
+    def _layer(self, name: str) -> at.Layer:
+        return self._table.layers[EYE_LAYERS.index(name)]
 
     def _picture(self, path: Path) -> Image.Image:
         return self._canvas.patched(self.box, path, self._stored_box)
@@ -139,11 +155,12 @@ class Eyes:
         )
         return box.moved(min(whole.right - box.right, 0), 0)
 
-    def _keep(self, part: NDArray[np.int32], bounds: Rect, pictures: Iterable[Image.Image]) -> None:
-        part[: at.STAGES] = bounds.left, bounds.top, *bounds.size, self._used
+    def _keep(self, layer: at.Layer, bounds: Rect, pictures: Iterable[Image.Image]) -> None:
+        layer.left, layer.top, (layer.width, layer.rows) = bounds.left, bounds.top, bounds.size
+        layer.start = self._used
         for picture in pictures:
             content = np.frombuffer(picture.tobytes(), np.uint8)
-            self.pictures[self._used : self._used + len(content)] = content
+            self._pictures[self._used : self._used + len(content)] = content
             self._used += len(content)
 
 

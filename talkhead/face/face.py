@@ -36,10 +36,14 @@ from talkhead.face.pictures import (
 )
 from talkhead.face.placement import PLACES, Placement
 from talkhead.face.points import CHIN, OUTER_LEFT, OUTER_RIGHT, OUTER_TOP, UPPER_LIP
-from talkhead.face.relief import build_relief
+from talkhead.face.relief import Relief, build_relief
+from talkhead.face.scene import add_scene, finish, lay_out_head
 from talkhead.files import to_path
+from talkhead.kernels import layout
+from talkhead.kernels.blocks import LINE, Block, Bytes
 from talkhead.kernels.draw.eyes_layout import COLUMN_STEP
 from talkhead.memory import release_freed_memory
+from talkhead.motion.movement import set_movement
 from talkhead.motion.pose import Pose
 from talkhead.pose_layout import LAYER_COUNT
 from talkhead.rect import Rect
@@ -70,7 +74,6 @@ class Face:
         self._geometry = geometry = Geometry(manifest)
         self.articulation = geometry.articulation
         """How the face moves, without its pixels."""
-        self.drawings = geometry.drawings
         whole = Rect(0, 0, *picture_size(manifest.picture))
         for box in filter(None, (manifest.mouth_box, manifest.eye_box, manifest.frame)):
             if whole.union(box) != whole:
@@ -81,12 +84,10 @@ class Face:
         self.size = size or _checked_size(shown.size)
         """A frame's width and height."""
         own, cut_out = parse_colour(manifest.background), has_matte(manifest.picture)
-        behind = (
-            Background(own) if background is None else read_background(background, self.size, own)
-        )
+        behind = Background(own) if background is None else read_background(background, own)
         if not cut_out:
             _say_it_has_no_matte(manifest, behind, own)
-        self.background, self.backdrop = behind.colour, behind.backdrop
+        self.background = behind.colour
         self.channels = 4 if behind.transparent else 3
         """Of a frame's pixels."""
         placement = Placement(whole.size, shown, self.size, place, zoom is not None)
@@ -105,16 +106,50 @@ class Face:
         def decode(path: Path, scale: float) -> Image.Image:
             return open_picture(path, behind.colour, own, scale)
 
-        self.canvas = Canvas(manifest.picture, decode, behind.colour, *where)
-        self.eyes = eye_box and Eyes(manifest, placement, self.canvas, eye_box, unit)
-        self.matte = self.matte_mouth = None
-        if behind.needs_matte:
-            self.matte = Canvas(manifest.picture, open_matte, WHITE, *where)
-            # Where a jaw moves over the background, its matte is morphed as a second mouth.
-            if np.asarray(self.matte.plain(self.mouth.area)).max() > _FAINTEST_GAP:
-                self.matte_mouth = Mouth(manifest, geometry, placement)
-        self.relief = build_relief(manifest, placement, self.matte or self.canvas, self.mouth.area)
+        canvas = Canvas(manifest.picture, decode, behind.colour, *where)
+        matte = Canvas(manifest.picture, open_matte, WHITE, *where) if behind.needs_matte else None
+        self._eyes = eye_box and Eyes(manifest, placement, canvas, eye_box, unit)
+        self._mouths = {"mouth": canvas}
+        # Where a jaw moves over the background, its matte is morphed as a second mouth.
+        if matte and np.asarray(matte.plain(self.mouth.area)).max() > _FAINTEST_GAP:
+            self._mouths["matte_mouth"] = matte
+        relief = build_relief(manifest, placement, matte or canvas, self.mouth.area)
+        self.block = self._bake(relief, canvas, matte, behind)
+        """The face as the engine reads it."""
         self._loading = Lock()
+
+    def _bake(
+        self, relief: Relief, canvas: Canvas, matte: Canvas | None, behind: Background
+    ) -> Block[layout.Face]:
+        block, box, eyes = Block(layout.Face), canvas.box, self._eyes
+        face = block.header
+        set_movement(face.movement, self.articulation)
+        if drawings := self._geometry.drawings:
+            face.is_drawn, face.drawings = True, drawings
+        drawn = self.mouth.box.union(eyes.box) if eyes else self.mouth.box
+        scene = add_scene(block, self.size, box, self.enlargement, relief, drawn, matte is not None)
+        rows = (self.size[1], 3, self.size[0])
+        backdrop = block.add(face.scene, "backdrop", math.prod(rows) if behind.backdrop else 0)
+        face.scene.has_backdrop = behind.backdrop is not None
+        for field in self._mouths:
+            self.mouth.add_to(block, field, box)
+        if eyes:
+            eyes.add_to(block, box)
+        surface = max(self.mouth.sizes.texture_size, eyes.surface_size if eyes else 0)
+        lay_out_head(face, self.mouth.work_size, surface)
+        finish(block)
+        planes = block.memory[scene].reshape(box.size[1], -1, box.size[0])
+        planes[:, :3] = canvas.pixels.transpose(0, 2, 1)
+        del canvas.pixels
+        if matte:
+            planes[:, 3] = matte.pixels[..., 0]
+            del matte.pixels
+        if behind.backdrop:
+            release_freed_memory()
+            behind.backdrop(block.memory[backdrop].reshape(rows))
+        if eyes:
+            eyes.start(block.memory)
+        return block
 
     @classmethod
     def load(
@@ -155,22 +190,28 @@ class Face:
         for layer in range(LAYER_COUNT):
             self.load_layer(layer)
         release_freed_memory()
-        for record in range(len(self._manifest.shape_pictures)):
-            self.load_shape(record)
+        for number in range(len(self._manifest.shape_pictures)):
+            self.load_shape(number)
         release_freed_memory()
 
-    def load_shape(self, record: int) -> None:
-        """Make one mouth shape ready to draw."""
+    def load_shape(self, number: int) -> None:
+        """Make one of the mouth's pictures ready to draw."""
         with self._loading:
-            self.mouth.load(record, self.canvas)
-            if self.matte and self.matte_mouth:
-                self.matte_mouth.load(record, self.matte)
+            # The mouth comes last, since the engine takes it as the sign that both are ready.
+            for field, canvas in reversed(self._mouths.items()):
+                self.mouth.load(self.block, field, number, canvas)
 
     def load_layer(self, layer: int) -> None:
         """Make one of EYE_LAYERS ready to draw."""
         with self._loading:
-            if self.eyes:
-                self.eyes.load(layer)
+            if self._eyes:
+                self._eyes.load(layer)
+
+    def baked(self) -> Bytes:
+        """A copy of the whole block, with every picture in it and no room to spare."""
+        self.prepare()
+        spare = self._eyes.spare if self._eyes else 0
+        return self.block.memory[: self.block.size - spare // LINE * LINE].copy()
 
 
 def bundled_faces() -> list[str]:

@@ -7,6 +7,8 @@ import numpy as np
 
 from talkhead.face import points as guide
 from talkhead.face.manifest import Manifest
+from talkhead.kernels.blocks import fill
+from talkhead.kernels.draw.mouth_layout import Drawings
 from talkhead.motion.pose import Articulation, Pose
 from talkhead.motion.visemes import fallback_chain
 from talkhead.pose_layout import (
@@ -39,17 +41,6 @@ class Lips(NamedTuple):
     """From the nose base to the chin."""
 
 
-class Drawings(NamedTuple):
-    """What a drawn face has to choose from."""
-
-    shown: list[int]
-    """For each of SHAPES, the number of the shape whose drawing shows it."""
-    anchors: list[list[int]]
-    """For each of SHAPES, its anchors as a pose holds them."""
-    stages: list[int]
-    """For each of EYE_LAYERS, how many pictures it has."""
-
-
 def stand_in(shape: str, names: Container[str], drawn: bool) -> str:
     """Which of the shapes that a face has shows `shape`."""
     nearest = next(name for name in (shape, *fallback_chain(shape)) if name in names)
@@ -75,9 +66,10 @@ class Geometry:
             self.articulation = self.articulation._replace(gaze_reach=_SLIDING_REACH)
         self.drawings = None
         if manifest.drawn:
-            anchors = np.rint(ONE * self.articulation.anchors).astype(int).reshape(len(SHAPES), -1)
-            stages = [len(manifest.eye_layers.get(name, ())) for name in EYE_LAYERS]
-            self.drawings = Drawings([*map(SHAPES.index, shown)], anchors.tolist(), stages)
+            self.drawings = drawings = Drawings(bend=round(MOST_BEND * ONE))
+            fill(drawings.shown, [*map(SHAPES.index, shown)])
+            fill(drawings.anchors, np.rint(ONE * self.articulation.anchors))
+            fill(drawings.stages, [len(manifest.eye_layers.get(name, ())) for name in EYE_LAYERS])
 
         # Each measured point moves with one anchor, so all are linear in a pose's numbers.
         measured = [

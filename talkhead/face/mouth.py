@@ -1,7 +1,7 @@
-"""A face's mouth shapes at one size, in the flat buffers that the kernels read."""
+"""A face's mouth shapes at one size, baked for the engine."""
 
 import math
-from functools import cache
+from ctypes import byref, sizeof
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,9 +16,11 @@ from talkhead.face.manifest import Manifest
 from talkhead.face.mesh import build_meshes, openings
 from talkhead.face.placement import Placement
 from talkhead.face.points import Points
+from talkhead.kernels.blocks import Block, fill
+from talkhead.kernels.common import Box
 from talkhead.kernels.draw import mouth_layout as layout
-from talkhead.kernels.loader import bind
-from talkhead.memory import unwritten
+from talkhead.kernels.layout import Face
+from talkhead.kernels.loader import entry, pointer
 from talkhead.pose_layout import ONE
 from talkhead.rect import Rect
 
@@ -29,6 +31,8 @@ _LEAST_FEATHER = 192
 _TEETH_PER_CHIN = 1.2
 # A kernel may read one vector past a buffer's last element.
 _SLACK = 64
+# It is laid on the canvas in whole vectors.
+_LEAST_WIDTH = 16
 # Teeth are sampled between pixels, which blurs them by as much as this sharpens. It shows only
 # when the canvas is enlarged, and past _MOST_SHARPENED times the cure would show stairs.
 _MOST_SHARPENED = 3
@@ -42,6 +46,7 @@ class Mouth:
         self._patches = [(path, manifest.mouth_box) for path in manifest.shape_pictures.values()]
         self._sharpens = 1 < placement.enlargement < _MOST_SHARPENED
         box = placement.rect(manifest.mouth_box)
+        box = box._replace(right=max(box.right, box.left + _LEAST_WIDTH))
         self.box = box.rounded_up(layout.CELL_WIDTH, layout.CELL_HEIGHT)
         """The pixels of the canvas that the mouth draws."""
         self.area = self.box.grown(layout.MARGIN_BEFORE, layout.MARGIN_AFTER)
@@ -52,72 +57,80 @@ class Mouth:
         scale = float(placement.scale[1])
         unit = geometry.unit * scale
         feather = max(round(manifest.feather * scale * 256), _LEAST_FEATHER)
+        self._points, self._geometry = points, geometry
         self._inside = self._inside_of(points, feather)
-        self.spec = self._make_spec(points, round(unit * 256), feather)
-        self.sizes = np.array(self.spec, np.int32)
-        count = len(points)
-        if count * self.spec.texture_size > MAX_TEXTURE_BYTES:
+        self.sizes = self._make_sizes(round(unit * 256), feather)
+        if len(points) * self.sizes.texture_size > MAX_TEXTURE_BYTES:
             raise FaceError(
                 f"At this size the face would take over {MAX_TEXTURE_BYTES >> 20} MB. "
                 "Load it smaller."
             )
+        rows = layout.TRACED_ROWS + 2 * self.sizes.map_rows
+        self.work_size = sizeof(layout.MouthWork) + 4 * rows * self.sizes.pitch
+        """The bytes that its kernels need to work in."""
 
         nose_base = placement.points(manifest.nose_base) - (left, top)
         # The last cell reaches past the face's own box, and must draw nothing into it from there.
         moving = (max(width - layout.CELL_WIDTH, 1), max(height - layout.CELL_HEIGHT, 1))
-        meshes = (
+        self._meshes = (
             Bending(points, moving, unit)
             if manifest.drawn
             else build_meshes(points, nose_base, moving, unit)
         )
-        rest = points[geometry.records[0]]
-        bite = _bite_line(rest, width + _SLACK) + manifest.bite * scale
-        parts = [_fixed(meshes.canonical), _fixed(meshes.riders(), 4096), _fixed(bite)]
-        self.geometry = np.concatenate([geometry.records, *parts], axis=None, dtype=np.int32)
+        self._rest = points[geometry.records[0]]
+        self._bite = _bite_line(self._rest, width + _SLACK) + manifest.bite * scale
+        self._copies: dict[str, dict[str, slice]] = {}
 
-        self._points = points
-        self._meshes, self._rest, self._anchors = meshes, rest, geometry.record_anchors
-        self.shapes = np.zeros((count, self.spec.record_size), np.int32)
-        self.textures = unwritten(count, self.spec.texture_size)
-        self.insides = unwritten(count, self.spec.inside_size)
+    def add_to(self, block: Block[Face], field: str, canvas: Rect) -> None:
+        """Make room for it as the face's "mouth", or its "matte_mouth"."""
+        setattr(block.header, field, self.sizes)
+        record, count = getattr(block.header, field), len(self._points)
+        record.box = Box(*self.box.within(canvas))
+        block.add(record, "canonical", _fixed(self._meshes.canonical))
+        block.add(record, "riders", _fixed(self._meshes.riders(), 4096))
+        block.add(record, "bite", _fixed(self._bite))
+        each = {
+            "shapes": sizeof(layout.Shape),
+            "edges": 4 * 2 * record.inside_width * layout.EDGE_STEPS,
+            "textures": record.texture_size,
+            "insides": record.inside_size,
+        }
+        self._copies[field] = {part: block.add(record, part, count * n) for part, n in each.items()}
 
-    def new_work(self) -> NDArray[np.int32]:
-        """Scratch space for one caller of the kernels."""
-        spec = self.spec
-        rows = max(layout.MAP_ROWS, spec.height // layout.CELL_HEIGHT + 1)
-        return np.zeros(layout.WORK_ROWS + (layout.TRACED_ROWS + 2 * rows) * spec.pitch, np.int32)
-
-    def load(self, record: int, canvas: Canvas) -> None:
+    def load(self, block: Block[Face], field: str, number: int, canvas: Canvas) -> None:
         """Decode one shape's picture, if that is not done yet."""
-        shape = self.shapes[record]
-        if shape[layout.SHAPE_READY]:
+        parts = {
+            part: block.memory[place].reshape(len(self._points), -1)[number]
+            for part, place in self._copies[field].items()
+        }
+        shape = layout.Shape.from_buffer(parts["shapes"].data)
+        if shape.is_ready:
             return
-        image = canvas.patched(self.area, *self._patches[record])
+        image = canvas.patched(self.area, *self._patches[number])
         picture = np.asarray(image)
-        self._describe(record)
+        self._describe(shape, number)
+        parts["edges"].view(np.int32)[:] = self._lip_edges(number)
         image = image.crop(self._inside.moved(*self.box[:2]).within(self.area))
         inside = np.asarray(image.filter(_SHARPEN) if self._sharpens else image)
-        self.insides[record, : inside.size] = inside.ravel()
-        texture = self.textures[record]
-        texture[: picture.size] = picture.ravel()
-        buffers = self.sizes, self.geometry, shape, _filter_taps(), picture, self.new_work()
-        bind("make_texture", *buffers, texture)()
-        shape[layout.SHAPE_READY] = 1
+        parts["insides"][: inside.size] = inside.ravel()
+        parts["textures"][: picture.size] = picture.ravel()
+        work = pointer(np.zeros(self.work_size, np.uint8))
+        entry("make_texture")(byref(getattr(block.header, field)), number, pointer(picture), work)
+        shape.is_ready = True
 
-    def _describe(self, record: int) -> None:
-        shape, points = self.shapes[record], self._points[record]
+    def _describe(self, shape: layout.Shape, number: int) -> None:
+        points = self._points[number]
         gap = _fixed(_TEETH_PER_CHIN * (points[guide.CHIN, 1] - self._rest[guide.CHIN, 1]))
-        shape[layout.SHAPE_TOOTH_GAP] = np.maximum(gap, layout.LEAST_TOOTH_GAP)
-        shape[layout.SHAPE_OPENING] = _fixed(openings(points))
-        anchors = _fixed(self._anchors[record], ONE).ravel()
-        shape[layout.SHAPE_ANCHORS : layout.SHAPE_ANCHORS + len(anchors)] = anchors
-        shape[layout.SHAPE_MESH : layout.SHAPE_EDGES] = _fixed(
-            self._meshes.of_shape(points)
-        ).ravel()
-        steps = np.arange(self.spec.inside_width * layout.EDGE_STEPS) / layout.EDGE_STEPS
-        contours = (points[run].T for run in (guide.UPPER_CONTOUR, guide.LOWER_CONTOUR))
-        edges = [np.interp(self._inside.left + steps, x, y) for x, y in contours]
-        shape[layout.SHAPE_EDGES :] = _fixed(edges).ravel()
+        shape.tooth_gap = max(int(gap), layout.LEAST_TOOTH_GAP)
+        shape.opening = int(_fixed(openings(points)))
+        fill(shape.anchors, _fixed(self._geometry.record_anchors[number], ONE))
+        fill(shape.mesh, _fixed(self._meshes.of_shape(points)))
+
+    def _lip_edges(self, number: int) -> NDArray[np.int32]:
+        steps = np.arange(self.sizes.inside_width * layout.EDGE_STEPS) / layout.EDGE_STEPS
+        runs = guide.UPPER_CONTOUR, guide.LOWER_CONTOUR
+        contours = (self._points[number][run].T for run in runs)
+        return _fixed([np.interp(self._inside.left + steps, x, y) for x, y in contours]).ravel()
 
     def _inside_of(self, points: Points, feather: int) -> Rect:
         lips = points[:, : guide.INNER_LOWER.stop].reshape(-1, 2)
@@ -126,15 +139,14 @@ class Mouth:
         room = self.area.within(self.box)
         return tight.grown(margin, margin + 2).overlap(room) or room
 
-    def _make_spec(self, points: Points, unit: int, feather: int) -> layout.MouthSpec:
+    def _make_sizes(self, unit: int, feather: int) -> layout.Mouth:
         (width, height), (inside_width, inside_height) = self.box.size, self._inside.size
         stride = 3 * self.area.size[0]
-        return layout.MouthSpec(
+        sizes = layout.Mouth(
             width=width,
             height=height,
             stride=stride,
             texture_size=_round_up(stride * self.area.size[1], layout.BLEND_CHUNK),
-            record_size=layout.SHAPE_EDGES + 2 * inside_width * layout.EDGE_STEPS,
             inside_left=self._inside.left,
             inside_top=self._inside.top,
             inside_width=inside_width,
@@ -142,9 +154,13 @@ class Mouth:
             inside_size=3 * inside_width * inside_height + _SLACK,
             unit=unit,
             feather=feather,
-            widest=int(openings(points).argmax()),
+            widest=int(openings(self._points).argmax()),
             pitch=_round_up(width, 8) + 16,
+            # The lips seldom take more of the box's rows than this.
+            map_rows=height // 3 + 1,
         )
+        fill(sizes.pictures, self._geometry.records)
+        return sizes
 
 
 def _round_up(length: int, step: int) -> int:
@@ -165,14 +181,3 @@ def _bite_line(rest: Points, columns: int) -> Points:
     slope = (y2 - y0) / (x2 - x0)
     sag = (y1 - y0 - slope * (x1 - x0)) / max((x1 - x0) * (x2 - x1), 1)
     return np.asarray(y0 + slope * (x - x0) + sag * (x - x0) * (x2 - x))
-
-
-@cache
-def _filter_taps() -> NDArray[np.int32]:
-    """Twice Catmull-Rom less linear: it sharpens by just what drawing's bilinear sample blurs."""
-    t = np.arange(layout.FILTER_PHASES) / layout.FILTER_PHASES
-    u = 1 - t
-    taps = np.column_stack(
-        [-t * u * u, u + t * u * (2 - 3 * t), t + t * u * (2 - 3 * u), -u * t * t]
-    )
-    return np.diff(_fixed(taps.cumsum(axis=1), 1024), prepend=np.int32(0))

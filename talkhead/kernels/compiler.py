@@ -1,4 +1,4 @@
-"""Compiling the kernels: in memory, or ahead of time into libraries for any supported CPU.
+"""Compiling the engine for a CPU: into a library, into memory, or into an object for firmware.
 
 After changing a kernel, run `python -m talkhead.kernels.compiler`.
 """
@@ -11,100 +11,114 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import llvmlite
 from llvmlite import binding as llvm
-from numba import cfunc, config
-from numba.misc.appdirs import user_cache_dir
 
-from talkhead.errors import TalkheadWarning
+from talkhead.errors import TalkheadError, TalkheadWarning
+from talkhead.files import whole_file
 from talkhead.kernels.catalogue import COMPILED as COMPILED
-from talkhead.kernels.catalogue import ENTRIES, fingerprint, library_name
+from talkhead.kernels.catalogue import SOURCES, VARIANTS, Cpu, fingerprint, library_name
+from talkhead.kernels.instructions import particulars
 
 
-class Variant(NamedTuple):
-    """One library, in LLVM's names."""
-
-    name: str
-    cpu: str
-    features: str = ""
+def _bitcode_name() -> str:
+    return f"engine-{fingerprint():08x}-{llvmlite.__version__}.bc"
 
 
-_ARMV6 = Variant("baseline", "arm1176jzf-s", "+vfp2")
-# A library never assumes the builder's own CPU, since wheels travel.
-VARIANTS = {
-    "x86_64": [Variant("baseline", "x86-64"), Variant("avx2", "x86-64", "+avx2")],
-    # Ordered for the slowest core, which cannot reorder. Pis before the 5 lack its cryptography.
-    "aarch64": [Variant("neon", "cortex-a53", "+neon,-aes,-sha2,-crc")],
-    "armv7l": [_ARMV6, Variant("neon", "cortex-a8", "+neon")],
-    "armv6l": [_ARMV6],
-}
-VARIANTS["arm64"] = VARIANTS["aarch64"]
-CROSS_TRIPLES = {
-    "x86_64": "x86_64-unknown-linux-gnu",
-    "aarch64": "aarch64-unknown-linux-gnu",
-    "armv7l": "armv6-unknown-linux-gnueabihf",
-    "armv6l": "armv6-unknown-linux-gnueabihf",
-}
+def _translate() -> bytes:
+    # These keep Numba's own pass free of this CPU's features, and leave optimising to `emit`.
+    neutral = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_OPT": "0"}
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "engine.bc")
+        subprocess.run(
+            [sys.executable, "-m", "talkhead.kernels.translate", path],
+            env={**os.environ, **neutral, "NUMBA_DISABLE_JIT": "0"},
+            cwd=SOURCES.parents[1],
+            check=True,
+        )
+        return path.read_bytes()
 
 
-@cache
-def _compile(name: str, keep: bool = False) -> Any:
-    function = getattr(import_module(f"talkhead.kernels.{ENTRIES[name]}"), name)
-    return cfunc(function.signature, error_model="numpy", cache=keep)(function)
+def _cache() -> Path:
+    return Path(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "talkhead")  # noqa: PTH111
 
 
-def compile_entry(name: str) -> Any:
-    """Give one entry point as a C function in memory, from the user's cache if it is there."""
-    folder = _cache_folder()
-    if folder is None:
-        return _compile(name)
-    before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-    try:
-        return _compile(name, keep=True)
-    except OSError:  # The disk is full.
-        return _compile(name)
-    finally:
-        config.CACHE_DIR = before
+def _found(name: str) -> bytes | None:
+    """A file that the build or an earlier run has left."""
+    for folder in (COMPILED, _cache()):
+        with suppress(OSError):
+            return (folder / name).read_bytes()
+    return None
 
 
-@cache
-def _cache_folder() -> Path | None:
-    # Numba would notice a change only in the entry point's own file, and the name covers them all.
-    folder = Path(user_cache_dir("talkhead", False), f"kernels-{fingerprint()}")
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    is_writable = os.access(folder, os.W_OK)
-    if not (is_writable and any(folder.rglob("*.nbc"))):
-        when = "once" if is_writable else "at every start, with no disk to keep them on"
-        message = f"Compiling the kernels, {when}. This takes a while; 'talkhead doctor' says why."
-        warnings.warn(message, TalkheadWarning, stacklevel=2)
-    return folder if is_writable else None
+def _kept(name: str, make: Callable[[], bytes]) -> bytes:
+    """The same, or else what `make` gives, which is kept if there is a disk to keep it on."""
+    if (content := _found(name)) is None:
+        content = make()
+        with suppress(OSError, TalkheadError):
+            _cache().mkdir(parents=True, exist_ok=True)
+            with whole_file(_cache() / name) as scratch:
+                scratch.write_bytes(content)
+    return content
 
 
-def _emit_object(name: str, triple: str, variant: Variant) -> bytes:
-    compiled = _compile(name)
-    machine = llvm.Target.from_triple(triple).create_target_machine(
-        cpu=variant.cpu, features=variant.features, opt=3, reloc="pic", codemodel="small"
+def _machine(cpu: Cpu, placing: str) -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    return llvm.Target.from_triple(cpu.triple).create_target_machine(
+        cpu.model, cpu.features, opt=3, reloc=placing, codemodel="small", abiname=cpu.abi
     )
-    module = llvm.parse_assembly(compiled.inspect_llvm())
-    module.triple, module.data_layout = triple, str(machine.target_data)
+
+
+def optimised(bitcode: bytes, cpu: Cpu, machine: Any, wanted: Callable[[str], bool]) -> Any:
+    """The engine as LLVM code for one CPU, with only the entry points that are `wanted`."""
+    module = llvm.parse_bitcode(bitcode)
+    module.link_in(llvm.parse_assembly(particulars(cpu)))
+    module.triple, module.data_layout = cpu.triple, str(machine.target_data)
     for symbol in (*module.functions, *module.global_variables):
-        if symbol.name == compiled.native_name:
-            symbol.name = f"talkhead_{name}"
-        elif not symbol.is_declaration:
+        if not (symbol.is_declaration or (symbol.name.startswith("th_") and wanted(symbol.name))):
             symbol.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
+    return module
 
 
-def _linker() -> list[str]:
-    return shlex.split(os.environ.get("CC") or "cc")
+def emit(bitcode: bytes, cpu: Cpu, wanted: Callable[[str], bool] = bool) -> bytes:
+    """The same as an object file."""
+    machine = _machine(cpu, "static" if "-none-" in cpu.triple else "pic")
+    return bytes(machine.emit_object(optimised(bitcode, cpu, machine, wanted)))
+
+
+def engine_bitcode() -> bytes:
+    """The engine as LLVM code that suits any CPU."""
+    return _kept(_bitcode_name(), _translate)
+
+
+def this_cpu(variant: str | None) -> Cpu:
+    """This machine, with the instructions of one of its VARIANTS, or with no vectors."""
+    cpu = VARIANTS.get(platform.machine(), {}).get(variant or "", Cpu("", "generic"))
+    return cpu._replace(triple=llvm.get_process_triple())
+
+
+def in_memory(variant: str | None) -> Any:
+    """Load the engine with no linker. Its `get_function_address` finds an entry point."""
+    cpu = this_cpu(variant)
+
+    def make() -> bytes:
+        message = "Compiling the kernels. This takes a while; 'talkhead doctor' says why."
+        warnings.warn(message, TalkheadWarning, stacklevel=2)
+        return emit(engine_bitcode(), cpu)
+
+    content = _kept(f"engine-{fingerprint():08x}-{platform.machine()}-{variant}.o", make)
+    loaded = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(cpu, "pic"))
+    loaded.add_object_file(llvm.ObjectFileRef.from_data(content))
+    loaded.finalize_object()
+    return loaded
 
 
 def _link_options(triple: str) -> list[str]:
@@ -113,49 +127,32 @@ def _link_options(triple: str) -> list[str]:
     # memset comes from the process. 32-bit ARM divides by a call, which must be the board's own:
     # a cross compiler's static copy is built for ARMv7.
     helpers = ["-l:libgcc_s.so.1"] if triple.startswith("armv") else []
-    return ["-shared", "-nostdlib", "-s", *helpers]
-
-
-def _build_here(folder: Path, machine: str | None = None) -> None:
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    triple = CROSS_TRIPLES[machine] if machine else llvm.get_process_triple()
-    variants = VARIANTS.get(machine or platform.machine(), [Variant("baseline", "generic")])
-    libraries = {library_name(variant.name): variant for variant in variants}
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        objects = {entry: Path(scratch, f"{entry}.o") for entry in ENTRIES}
-        for name, variant in libraries.items():
-            for entry, path in objects.items():
-                path.write_bytes(_emit_object(entry, triple, variant))
-            library = Path(scratch, name)
-            command = [*_linker(), "-o", str(library), *map(str, objects.values())]
-            subprocess.run([*command, *_link_options(triple)], check=True)
-            library.replace(folder / name)
-    for library in folder.glob("*.so"):
-        if library.name not in libraries:
-            library.unlink()
+    return ["-shared", "-nostdlib", *helpers]
 
 
 def build(folder: Path = COMPILED, machine: str | None = None) -> None:
-    """Build the libraries for this machine, or for one of CROSS_TRIPLES. CC names the linker."""
-    if not shutil.which(_linker()[0]):
-        raise FileNotFoundError(f"there is no linker '{_linker()[0]}'")
+    """Build the libraries for this machine, or for another of VARIANTS. CC names the linker."""
+    linker = shlex.split(os.environ.get("CC") or "cc")
+    if not shutil.which(linker[0]):
+        raise FileNotFoundError(f"there is no linker '{linker[0]}'")
+    variants = VARIANTS.get(platform.machine(), ["baseline"])
+    cpus = VARIANTS[machine] if machine else {name: this_cpu(name) for name in variants}
+    bitcode = _found(_bitcode_name()) or _translate()
     folder.mkdir(parents=True, exist_ok=True)
-    # Numba reads these as it is imported, so it takes a new process. They keep its first pass
-    # free of this CPU's features, leaving vectorisation to the pass for the target.
-    neutral = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_LOOP_VECTORIZE": "0"}
-    # A kernel may choose between forms of a sum by the machine that it is for.
-    target = machine or platform.machine()
-    subprocess.run(
-        [sys.executable, "-m", __spec__.name, str(folder.resolve()), machine or ""],
-        env={**os.environ, **neutral, "NUMBA_DISABLE_JIT": "0", "TALKHEAD_MACHINE": target},
-        cwd=Path(__file__).parents[2],
-        check=True,
-    )
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        built, code = Path(scratch, "built"), Path(scratch, "engine.o")
+        built.mkdir()
+        # With this beside them, `talkhead bake` need not run Numba again.
+        (built / _bitcode_name()).write_bytes(bitcode)
+        for name, cpu in cpus.items():
+            code.write_bytes(emit(bitcode, cpu))
+            command = [*linker, "-o", str(built / library_name(name)), str(code)]
+            subprocess.run([*command, *_link_options(cpu.triple)], check=True)
+        for stale in folder.iterdir():
+            stale.unlink()
+        for path in built.iterdir():
+            path.replace(folder / path.name)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        _build_here(Path(sys.argv[1]), sys.argv[2])
-    else:
-        build()
+    build()

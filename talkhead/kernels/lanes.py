@@ -14,6 +14,8 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, overload, register_model
 
+from talkhead.kernels.instructions import SIGNATURES, shuffle
+
 Vector = Any
 _Emit = Callable[..., Any]
 _INDEX = ir.IntType(32)
@@ -31,11 +33,13 @@ class Lanes(types.Type):  # type: ignore[misc]
 register_model(Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, lanes.llvm))
 
 BYTES_4, BYTES_8 = Lanes(types.uint8, 4), Lanes(types.uint8, 8)
-BYTES_16, BYTES_32, BYTES_64 = (Lanes(types.uint8, count) for count in (16, 32, 64))
+BYTES_16, BYTES_32, BYTES_48, BYTES_64 = (Lanes(types.uint8, 16 * n) for n in (1, 2, 3, 4))
 SHORTS_8, SHORTS_16 = Lanes(types.int16, 8), Lanes(types.int16, 16)
 USHORTS_16, USHORTS_32, USHORTS_64 = (Lanes(types.uint16, count) for count in (16, 32, 64))
 INTS_4, INTS_8, INTS_16 = Lanes(types.int32, 4), Lanes(types.int32, 8), Lanes(types.int32, 16)
-SIGNED_BYTES_32, LONGS_4 = Lanes(types.int8, 32), Lanes(types.int64, 4)
+SIGNED_BYTES_16, SIGNED_BYTES_32 = Lanes(types.int8, 16), Lanes(types.int8, 32)
+INTS_1 = Lanes(types.int32, 1)
+"""One number that stays 32 bits wide."""
 
 
 def _operation(typing: Callable[..., tuple[Any, _Emit]]) -> Any:
@@ -63,17 +67,12 @@ def _resize(builder: Any, value: Any, signed: bool, wanted: Any) -> Any:
     )
 
 
-def _shuffle(builder: Any, first: Any, second: Any, order: Sequence[int]) -> Any:
-    mask = ir.Constant(ir.VectorType(_INDEX, len(order)), list(order))
-    return builder.shuffle_vector(first, second, mask)
-
-
 def _as_lanes(builder: Any, value: Any, kind: Any, lanes: Lanes) -> Any:
     if isinstance(kind, Lanes):
         return _resize(builder, value, kind.element.signed, lanes.llvm)
     number = _resize(builder, value, kind.signed, lanes.llvm.element)
     first = builder.insert_element(ir.Constant(lanes.llvm, ir.Undefined), number, _INDEX(0))
-    return _shuffle(builder, first, first, [0] * lanes.count)
+    return shuffle(builder, first, first, [0] * lanes.count)
 
 
 def _address(builder: Any, pointer: Any, index: Any, lanes: Lanes) -> Any:
@@ -136,6 +135,29 @@ def lane(lanes: Any, _index: Any) -> tuple[Any, _Emit]:
     return lanes.element, lambda builder, value, index: builder.extract_element(value, index)
 
 
+def _by_cpu(operation: str, result: Any) -> Any:
+    name = f"talkhead.{operation}"
+
+    def emit(builder: Any, *values: Any) -> Any:
+        function = get_or_insert_function(builder.module, SIGNATURES[name], name)
+        found = builder.call(function, [builder.bitcast(value, BYTES_32.llvm) for value in values])
+        return builder.bitcast(found, result.llvm) if values else found
+
+    return _operation(lambda *_: (result, emit))
+
+
+vectors = _by_cpu("vectors", types.int32)
+"""`vectors()` is SCALAR, X86 or NEON. It is known when compiling, so a test of it costs nothing."""
+look_up = _by_cpu("look_up", BYTES_32)
+"""`look_up(table, picks)` picks bytes from 0 to 15 within each half. Only for X86 and NEON."""
+weigh_pairs = _by_cpu("weigh_pairs", SHORTS_16)
+"""`weigh_pairs(bytes, signed_bytes)` adds each pair's products. This and the next are for X86."""
+scale = _by_cpu("scale", SHORTS_16)
+"""`scale(shorts, shares)` multiplies by 32768ths, rounding."""
+saturate = _by_cpu("saturate", BYTES_32)
+"""`saturate(first, second)` gives each half eight bytes from the shorts of each."""
+
+
 def constant(lanes: Lanes, values: Sequence[int]) -> Any:
     """Make a function of no arguments that gives these lanes."""
     return _operation(lambda: (lanes, lambda _: ir.Constant(lanes.llvm, list(values))))
@@ -146,7 +168,7 @@ def shuffler(order: Sequence[int]) -> Any:
 
     def typing(lanes: Any, *_second: Any) -> tuple[Any, _Emit]:
         result = Lanes(lanes.element, len(order))
-        return result, lambda builder, *values: _shuffle(builder, values[0], values[-1], order)
+        return result, lambda builder, *values: shuffle(builder, values[0], values[-1], order)
 
     return _operation(typing)
 
@@ -186,12 +208,16 @@ quotient = _lanewise(lambda builder, _, a, b: builder.udiv(a, b))
 """`a // b`, for `a` of 0 or more and `b` of 1 or more."""
 
 
-@_operation
-def divide(_dividend: Any, _divisor: Any) -> tuple[Any, _Emit]:
-    """`quotient` for two numbers. Division in 32 bits is several times as fast as Python's."""
-    return types.uint32, lambda builder, *values: builder.udiv(
-        *(_resize(builder, value, False, _INDEX) for value in values)
-    )
+def _in_32_bits(name: str) -> Any:
+    def emit(builder: Any, *values: Any) -> Any:
+        narrowed = (_resize(builder, value, False, _INDEX) for value in values)
+        return builder.zext(getattr(builder, name)(*narrowed), ir.IntType(64))
+
+    return _operation(lambda *_: (types.int64, emit))
+
+
+divide, remainder = _in_32_bits("udiv"), _in_32_bits("urem")
+"""`//` and `%` for unsigned 32-bit numbers. In 64 bits, small CPUs would call a library."""
 
 
 def _reduction(name: str) -> Any:
@@ -221,7 +247,7 @@ def _define_operator(symbol: Any, signed_name: str, unsigned_name: str) -> None:
             return lambda a, b: operation(a, b)
         return None
 
-    overload(symbol, jit_options={"forceinline": True})(implementation)
+    overload(symbol, jit_options={"_nrt": False})(implementation)
 
 
 for _name in ("add", "sub", "mul", "and_", "or_"):

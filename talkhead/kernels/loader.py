@@ -1,21 +1,21 @@
-"""Finding the kernels' machine code: the library built at install time, or else Numba's JIT."""
+"""Finding the engine's machine code: the library built at install time, or else one made now."""
 
 import ctypes
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from typing import Any
-
-import numpy as np
 
 from talkhead.errors import TalkheadError
 from talkhead.kernels.catalogue import COMPILED, library_name
 
+Entry = Callable[..., int]
+"""It takes ints, `byref` of records, `pointer` of arrays, and `c_int64` for a time."""
+
 
 def _runnable_variants() -> list[str]:
     cpu = import_module("numpy._core._multiarray_umath").__cpu_features__
-    wide = {"avx2": cpu.get("AVX2"), "neon": cpu.get("NEON")}
-    return [*(name for name, present in wide.items() if present), "baseline"]
+    return [*(name for name in ("avx2", "ssse3", "neon") if cpu.get(name.upper())), "baseline"]
 
 
 @cache
@@ -29,25 +29,32 @@ def _library() -> tuple[str, ctypes.CDLL | None]:
 
 
 def kernel_in_use() -> str:
-    """Which machine code runs: "avx2", "neon", "baseline" or "jit"."""
+    """Which machine code runs: "avx2", "ssse3", "neon", "baseline" or "jit"."""
     return _library()[0]
 
 
 @cache
-def _entry(name: str) -> Any:
-    library = _library()[1]
-    if library is not None:
-        return library[f"talkhead_{name}"]
+def _compiled_now() -> Any:
     try:
-        from talkhead.kernels.compiler import compile_entry
+        from talkhead.kernels.compiler import in_memory
     except ImportError as error:
         raise TalkheadError(
             f"This install has no compiled kernels for this CPU, and no Numba ({error}). "
             "Install a wheel built for this board (see docs/raspberry-pi.md), or Numba."
         ) from error
-    return ctypes.CFUNCTYPE(ctypes.c_int)(compile_entry(name).address)
+    return in_memory(_runnable_variants()[0])
 
 
-def bind(name: str, *buffers: np.ndarray[Any, Any]) -> Callable[[], int]:
-    """Tie a kernel to its contiguous buffers, which it keeps alive. A call releases the GIL."""
-    return partial(_entry(name), *(buffer.ctypes.data_as(ctypes.c_void_p) for buffer in buffers))
+@cache
+def entry(name: str) -> Entry:
+    """One of the entry points of engine.py. A call releases the GIL."""
+    if (library := _library()[1]) is not None:
+        found: Entry = getattr(library, f"th_{name}")
+        return found
+    return ctypes.CFUNCTYPE(ctypes.c_int)(_compiled_now().get_function_address(f"th_{name}"))
+
+
+def pointer(array: Any) -> ctypes.c_void_p:
+    """Where a NumPy array starts. It keeps the array alive."""
+    start: ctypes.c_void_p = array.ctypes.data_as(ctypes.c_void_p)
+    return start

@@ -1,19 +1,24 @@
 """What the lips set out to do for one phone, before its neighbours are known."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from math import floor
 from typing import NamedTuple
 
 from talkhead.data import DATABASE, load_table
-from talkhead.kernels.motion.layout import GROUPS
+from talkhead.kernels.blocks import fill
+from talkhead.kernels.common import TICKS
+from talkhead.kernels.motion import layout as at
+from talkhead.kernels.motion.layout import CONSONANT as CONSONANT
+from talkhead.kernels.motion.layout import GROUPS, NEIGHBOURS, NO_VOWEL
 from talkhead.pose_layout import SHAPES
 from talkhead.speech.ipa import Consonant, Vowel, sounds
 
-NO_VOWEL = 0
-NEIGHBOURS = "#iau"
-"""The kinds of neighbour that the context table knows: none, spread, open and rounded."""
 LIP_CLASSES = ("spread", "open", "rounded")
 VOWEL_CLASSES = tuple(f"{tension} {lips}" for tension in ("tense", "lax") for lips in LIP_CLASSES)
-CONSONANT = -1
+
+_LONGEST_GLIDE = TICKS // 5
+_NUCLEUS_SHARE = 1.5
 
 ShapeTable = tuple[tuple[int, ...], ...]
 
@@ -49,6 +54,33 @@ def gestures(ipa: str, language: str, simple: bool) -> tuple[Gesture, ...]:
         else _consonant(sound, simple, index == nucleus)
         for index, sound in enumerate(meant)
     )
+
+
+def divide(start: int, end: int, sounds: tuple[Gesture, ...]) -> Iterator[tuple[int, int, Gesture]]:
+    """Share a phone's ticks among its sounds: 60/40 for a diphthong, but a sung one glides late."""
+    others = len(sounds) - 1
+    glide = min(int((end - start) // (others + _NUCLEUS_SHARE)), _LONGEST_GLIDE)
+    nucleus = end - start - others * glide
+    for gesture in sounds:
+        stop = start + (nucleus if gesture.nucleus else glide)
+        yield start, stop, gesture
+        start = stop
+
+
+def to_ticks(seconds: float) -> int:
+    """Round to whole ticks, so that a time is the same whichever chunk it was counted from."""
+    # Not 0.5: transcripts are full of exact halves, which the last bit would tip either way.
+    return floor(seconds * TICKS + 0.537)
+
+
+@lru_cache(maxsize=1024)
+def gesture_record(gesture: Gesture, simple: bool) -> bytes:
+    """A gesture as the engine takes it."""
+    group, shapes, neighbour, vowel_class, _ = gesture
+    narrows = not simple and GROUPS[group] in load_table("visemes.yaml")["i2_between"].split()
+    record = at.Gesture(group=group, neighbour=neighbour, vowel_class=vowel_class, narrows=narrows)
+    fill(record.shapes, shapes or at.TAKES_VOWEL)
+    return bytes(record)
 
 
 @lru_cache(maxsize=64)

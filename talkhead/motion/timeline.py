@@ -1,77 +1,62 @@
-"""The one stage from speech to poses, offline and live."""
+"""Python's hold on one of the engine's heads: from speech and orders to poses, offline and live."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from math import inf, sqrt
-from operator import itemgetter
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from ctypes import byref, c_int64
+from functools import partial
+from heapq import merge
+from math import inf
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from talkhead.errors import SpeechError, TalkheadError, check_range
+from talkhead.kernels import layout
+from talkhead.kernels.blocks import Block, checked, numbers, open_head
+from talkhead.kernels.common import TICKS
+from talkhead.kernels.listen.layout import MEMORY_SECONDS
+from talkhead.kernels.loader import entry
 from talkhead.kernels.motion import layout as at
 from talkhead.kernels.motion.layout import LOOK_AHEAD as LOOK_AHEAD
 from talkhead.kernels.motion.layout import SETTLE as SETTLE
-from talkhead.motion.evaluator import Evaluator
-from talkhead.motion.keys import to_ticks
-from talkhead.motion.life import STATES, Life
-from talkhead.motion.pose import Articulation, Pose
-from talkhead.motion.prosody import CONTEXT, speech_pulses
-from talkhead.motion.pulses import LONGEST_PULSE, Pulse
-from talkhead.motion.script import PlacedSpeech, first_needed, plan_keys
+from talkhead.motion.gestures import to_ticks
+from talkhead.motion.movement import manner_of
+from talkhead.motion.packing import pack, spans
+from talkhead.motion.pose import Pose
 from talkhead.motion.style import Style, check_choice
-from talkhead.pose_layout import (
-    EXPRESSIONS,
-    EYE_PART,
-    MOUTH_PART,
-    ONE,
-    POSE_SIZE,
-)
+from talkhead.pose_layout import ONE
+from talkhead.speech.audio import Audio, Samples, to_pcm
 from talkhead.speech.phones import SILENCE, Phone
 from talkhead.speech.speech import Speech
 
 if TYPE_CHECKING:
     from talkhead.speech.captions import CaptionTrack
 
-EASE = 0.15
-"""Seconds from a cut until the mouth is at rest."""
-EXPRESSION_NAMES = ("neutral", *EXPRESSIONS)
+EXPRESSION_NAMES, STATES = at.MOODS, at.STATES
 MIN_FPS, MAX_FPS = 1, 240
 MAX_TIME = 4e9
 MAX_PHONES_A_SECOND = 1000
 
-# Seconds planned at once. More would save little, and make the frame that plans them late.
-_WINDOW = 6.0
-# A sound card's clock may place a chunk this many seconds too early.
+# All in seconds. The engine is given each thing this long before it is shown.
+_LEAD = 0.6
+# A sound card's clock may place a chunk this much too early.
 _JITTER = 0.05
-_NEUTRAL = (0.0,) * len(EXPRESSIONS)
-# A state brings its own expression, unless another has been asked for.
-_STATE_EXPRESSIONS = {"listening": ("happy", 0.4), "thinking": ("thinking", 1.0)}
-_begin = itemgetter(0)
+# The ear answers for the end of a sound only when it is told that it has ended.
+_LAST_CALL = 0.2
+_RETRY = 0.05
 
 
-class _Plan(NamedTuple):
-    """The script in force from one change of plan to the next, and the pose it eases from."""
+class _Step(NamedTuple):
+    """Handing the engine a part of a speech or of its sound, which starts at `time`."""
 
-    begin: float
-    script: list[PlacedSpeech]
-    ease_length: float
-    ease_from: NDArray[np.float64]
-    begun: tuple[Pulse, ...] = ()
-    """Movements of the head that were under way, and play out whatever the script now says."""
-
-
-class _Mood(NamedTuple):
-    """A change from one mix of the EXPRESSIONS to another."""
-
-    begin: float
-    before: tuple[float, ...]
-    after: tuple[float, ...]
+    time: float
+    take: Callable[[], int | None]
 
 
 class Timeline:
-    """Speech placed in time, and the pose at any instant. Times are in seconds.
+    """Speech placed in time, and the pose at each instant. Times are in seconds, and never go back.
 
     `interval` is the time between frames, for which a closure is held. `idle` scales how often
     the eyes move, and `sway` how far the head does. It is not safe across threads.
@@ -79,24 +64,29 @@ class Timeline:
 
     def __init__(
         self,
-        articulation: Articulation,
+        face: Block[layout.Face],
         interval: float,
         idle: float = 1.0,
         seed: int = 0,
         sway: float | None = None,
     ) -> None:
-        self._kernel = Evaluator(articulation, check_range("The frame interval", interval, 0, 60))
-        self._now = self._kernel.times
-        self._values: NDArray[np.int32] = self._kernel.poses[0]
-        self._life = Life(articulation, idle, sway, seed, self._now, self._values)
+        self._face, self.head = face, open_head(face)
+        self.head.manner = manner_of(interval, idle, sway, seed)
         self.captions: CaptionTrack | None = None
         """Set it, and it is given the words of all speech."""
-        self.state = "idle"
+        self._head, self._values = byref(self.head), numbers(self.head.pose, np.int32)
+        self._tick, self._advance = c_int64(), entry("advance")
+        self._waiting: deque[Iterator[_Step]] = deque()
+        self._step: _Step | None = None
+        self._sound_ends = self._due = inf
+        self._start = self._end = self._wanted = -inf
+        self._is_open = self._holding = False
+        self._being_read: Block[layout.Speech] | None = None
+
+    @property
+    def state(self) -> str:
         """One of STATES."""
-        self._expression = ("neutral", 1.0)
-        self._plans = [_Plan(-inf, [], 0.0, np.zeros(POSE_SIZE))]
-        self._moods = [_Mood(-inf, _NEUTRAL, _NEUTRAL)]
-        self._planned_from, self._planned_to = inf, -inf
+        return STATES[self.head.motion.orders.state]
 
     def add(
         self,
@@ -106,31 +96,30 @@ class Timeline:
         more: bool = False,
         now: float | None = None,
     ) -> None:
-        """Place speech at `start`, after all that came before. `more`: the phrase goes on.
+        """Place speech at `start`, after all that came before. `more`: the utterance goes on.
 
-        A live caller gives `now`, the time last shown. If the speech comes less than LOOK_AHEAD
-        after that, any change that it makes to the mouth is eased in.
+        A live caller gives `now`. If the speech comes less than LOOK_AHEAD after that, any change
+        that it makes to the mouth is eased in.
         """
-        start = _check_time(start)
+        if _check_time(start) < self._start - _JITTER:
+            raise TalkheadError("Speech must be added to a timeline in order of time.")
         check_phone_rate(speech.phones)
-        script = self._plans[-1].script
-        if script:
-            if start < script[-1].start - _JITTER:
-                raise TalkheadError("Speech must be added to a timeline in order of time.")
-            start = max(start, script[-1].start)
-        utterance = PlacedSpeech.of(speech, start, style, more, script)
-        if now is not None and start - _check_time(now) < LOOK_AHEAD:
-            self._ease_into([*script, utterance], max(now, self._plans[-1].begin))
-        else:
-            script.append(utterance)
-        self._planned_to = -inf
+        if now is not None:
+            self._go_to(now)
+        self._start = start = max(start, self._start)
+        self._end, self._is_open = start + speech.duration, more
+        self._queue(speech, start, style, more)
         if self.captions is not None:
+            self.captions.forget(-inf if now is None else now)
             self.captions.add(speech.words, start, more)
-        if self.state in ("asleep", "thinking") and any(p.ipa != SILENCE for p in speech.phones):
-            self.set_state("idle", start if now is None else now)
+        if any(phone.ipa != SILENCE for phone in speech.phones):
+            self._order(at.WAKE)
 
     def end_utterance(self) -> None:
         """Say that nothing follows the last speech after all."""
+        if self._is_open:
+            self._is_open = False
+            self._queue(Speech(()), self._end, Style(), False)
         if self.captions is not None:
             self.captions.add((), 0.0, False)
 
@@ -139,129 +128,122 @@ class Timeline:
 
         From a pose with `holding` on, the head rests between short moves, so less is redrawn.
         """
-        if not self._planned_from <= time < self._planned_to:
-            self._plan(_check_time(time))
-        self._kernel.pose_at(time)
-        if holding is not None and (holding or self._life.holding):
-            self._life.hold(holding)
-        self._life.run()
+        if holding is not None and holding != self._holding:
+            self._holding = holding
+            self._order(at.HOLD, holding)
+        self._go_to(time)
         return Pose(self._values.copy())
 
     def cut(self, time: float) -> None:
-        """Drop all speech from `time` on, and ease to rest within EASE."""
-        shown = self._bare_pose(_check_time(time))
-        del self._plans[max(1, bisect_right(self._plans, time, key=_begin)) :]
-        self._plans.append(_Plan(time, [], EASE, shown, self._begun(time, [])))
+        """Drop all speech from `time` on, and ease to rest."""
+        self._go_to(time)
+        checked(entry("stop")(self._head))
+        self._waiting.clear()
+        self._step, self._sound_ends, self._due = None, inf, inf
+        self._start, self._is_open, self._being_read = -inf, False, None
         if self.captions is not None:
             self.captions.cut(time)
-        self._planned_to = -inf
 
-    def express(self, name: str, time: float, amount: float = 1.0) -> None:
-        """Blend into an expression from `time` on. Its mouth yields to speech."""
+    def express(self, name: str, time: float | None, amount: float = 1.0) -> None:
+        """Blend into an expression from `time` on. With no time, a new head starts in it."""
         check_choice("The expression", name, EXPRESSION_NAMES)
         amount = check_range("The expression's amount", amount, 0, 1)
-        self._expression = name, amount
-        self._change_mood(time)
+        self._order(at.EXPRESS, EXPRESSION_NAMES.index(name), round(amount * ONE), time)
 
     def set_state(self, name: str, time: float) -> None:
-        """Take up one of STATES. Speech shows over it, and ends thinking and sleep."""
-        check_choice("The state", name, tuple(STATES))
-        if name != self.state:
-            self._life.set_state(name, to_ticks(_check_time(time)))
-            self.state = name
-            self._change_mood(time)
+        """Take up one of STATES. Speech shows over it, and new speech ends thinking and sleep."""
+        check_choice("The state", name, STATES)
+        self._order(at.STATE, STATES.index(name), time=time)
 
     def look(self, target: tuple[float, float] | None, time: float) -> None:
         """Look at a point, from -1 to 1 right and up. None lets go."""
-        self._life.look(target, to_ticks(time))
+        x, y = target or (0, 0)
+        self._order(at.LOOK if target else at.LOOK_BACK, round(x * ONE), round(y * ONE), time)
 
-    def nod(self, time: float) -> None:
-        """Say yes."""
-        self._life.nod(to_ticks(time))
+    def gesture(self, name: str, time: float) -> None:
+        """Do a "nod", a "shake" or a "laugh"."""
+        self._order(at.ORDERS.index(name), time=time)
 
-    def shake(self, time: float) -> None:
-        """Say no."""
-        self._life.shake(to_ticks(time))
+    def _order(self, order: int, x: int = 0, y: int = 0, time: float | None = None) -> None:
+        if time is not None:
+            self._go_to(time)
+        checked(entry("order")(self._head, order, x, y))
 
-    def _change_mood(self, time: float) -> None:
-        name, amount = self._expression
-        if name == "neutral":
-            name, amount = _STATE_EXPRESSIONS.get(self.state, self._expression)
-        shown = self.pose(time).values[EYE_PART][: len(EXPRESSIONS)] / ONE
-        wanted = tuple(amount * (name == expression) for expression in EXPRESSIONS)
-        del self._moods[max(1, bisect_right(self._moods, time, key=_begin)) :]
-        self._moods.append(_Mood(time, tuple((shown / max(1, shown.sum())).tolist()), wanted))
-        self._planned_to = -inf
+    def _go_to(self, time: float) -> None:
+        if not -MAX_TIME <= time <= MAX_TIME:
+            _check_time(time)
+        if self._due <= time:
+            self._catch_up(time)
+        self._tick.value = to_ticks(time)
+        self._advance(self._head, self._tick)
 
-    def forget(self, before: float) -> None:
-        """Free what only poses earlier than `before` need."""
-        del self._plans[: _in_force(self._plans, _check_time(before))]
-        del self._moods[: _in_force(self._moods, before)]
-        script = self._plans[0].script
-        del script[: first_needed(script, before - LONGEST_PULSE - CONTEXT)[0]]
-        self._life.forget(to_ticks(before))
-        if self.captions is not None:
-            self.captions.forget(before)
+    def _queue(self, speech: Speech, start: float, style: Style, more: bool) -> None:
+        self._waiting.append(self._steps(speech, start, style, more))
+        self._step = self._step or self._next_step()
+        self._catch_up(self.head.now / TICKS)
 
-    def _pulses(self, script: list[PlacedSpeech], since: float, until: float) -> list[Pulse]:
-        return list(speech_pulses(script, self._life.manner, since, until + LOOK_AHEAD))
+    def _catch_up(self, time: float) -> None:
+        """Take each step at its own time, so that no pose depends on which others were wanted."""
+        self._wanted = time
+        while True:
+            step_due = self._step.time - _LEAD if self._step else inf
+            self._due = min(step_due, self._sound_ends - _LAST_CALL)
+            if self._due > time:
+                return
+            self._advance(self._head, c_int64(to_ticks(self._due)))
+            if self._step is None or self._due < step_due:
+                self._end_sound()
+            elif self._step.take() == layout.WAIT:
+                self._step = self._step._replace(time=self.head.now / TICKS + _LEAD + _RETRY)
+            else:
+                self._step = self._next_step()
 
-    def _begun(self, time: float, script: list[PlacedSpeech]) -> tuple[Pulse, ...]:
-        """What is under way as `script` takes over. What it would have begun already begins now."""
-        last, now = self._plans[-1], to_ticks(time)
-        since = max(last.begin, time - LONGEST_PULSE)
-        old, new = (self._pulses(one, since, time) for one in (last.script, script))
-        first, known = to_ticks(max(last.begin, -MAX_TIME)), set(old)
-        begun = [*last.begun, *(one for one in old if first <= one.begin < now)]
-        begun += [one.delayed(now) for one in new if one.begin < now and one not in known]
-        return tuple(one for one in begun if one.end + one.fall > now)
+    def _next_step(self) -> _Step | None:
+        while self._waiting:
+            if step := next(self._waiting[0], None):
+                return step
+            self._waiting.popleft()
+        return None
 
-    def _ease_into(self, script: list[PlacedSpeech], now: float) -> None:
-        last, shown = self._plans[-1], self._bare_pose(now)
-        begun = self._begun(now, script)
-        self._plans.append(last._replace(begin=now, script=script, ease_length=0.0))
-        change = np.abs(self._bare_pose(now) - shown)[MOUTH_PART].max()
-        # A slight change takes a short ease, so that speech in full flow is not held up.
-        length = max(EASE * sqrt(min(change, 1.0)), last.begin + last.ease_length - now)
-        self._plans[-1] = _Plan(now, script, length, shown, begun)
+    def _steps(self, speech: Speech, start: float, style: Style, more: bool) -> Iterator[_Step]:
+        saying = (
+            _Step(
+                start + span[0], partial(self._say, pack(speech, style, more, start, span), start)
+            )
+            for span in spans(speech)
+        )
+        if speech.audio is None or speech.lips or style.motion == "keyframe":
+            return saying
+        hearing = self._hearing(speech.audio.fitted(speech.duration), start, more)
+        return merge(saying, hearing, key=attrgetter("time"))
 
-    def _bare_pose(self, time: float) -> NDArray[np.float64]:
-        """The pose with no expression, in floats."""
-        self._plan_mouth(time, 0.0)
-        self._planned_to = -inf
-        self._kernel.state[at.EXPRESSION_FROM : at.EASE_FROM] = 0
-        self._kernel.pose_at(time)
-        return self._values / float(ONE)
+    def _hearing(self, audio: Audio, start: float, more: bool) -> Iterator[_Step]:
+        rate, heard = audio.sample_rate, 0
+        # Whatever plays or saves the sound reports its faults.
+        with suppress(TalkheadError):
+            for samples in audio.blocks(size=rate // 2):
+                time, heard = start + heard / rate, heard + len(samples)
+                yield _Step(time, partial(self._hear, samples, rate, time))
+        if not more:
+            yield _Step(start + heard / rate, self._end_sound)
 
-    def _plan(self, time: float) -> None:
-        """Load the kernels with all that they need from `time` until the next change of plan."""
-        plan, until = self._plan_mouth(time, _WINDOW)
-        pulses = self._pulses(plan.script, max(plan.begin, time - LONGEST_PULSE), until)
-        first = to_ticks(max(plan.begin, -MAX_TIME))
-        pulses = [*plan.begun, *(one for one in pulses if one.begin >= first)]
-        self._life.plan(to_ticks(time), to_ticks(until), pulses)
-        self._planned_from, self._planned_to = time, until
+    def _say(self, block: Block[layout.Speech], start: float) -> int:
+        result = entry("say")(self._head, byref(block.header), block.size, c_int64(to_ticks(start)))
+        if checked(result) == layout.OK:
+            self._being_read = block
+        return result
 
-    def _plan_mouth(self, time: float, window: float) -> tuple[_Plan, float]:
-        plan_index, mood_index = _in_force(self._plans, time), _in_force(self._moods, time)
-        plan, mood = self._plans[plan_index], self._moods[mood_index]
-        until = min(time + window, _ends(self._plans, plan_index), _ends(self._moods, mood_index))
-        keys, profiles = plan_keys(plan.script, time - 2 * at.REACH, until + LOOK_AHEAD)
-        self._kernel.load(keys.rows, [profile.curves for profile in profiles])
-        self._kernel.heard.follow(plan.script)
-        plan_begin, mood_begin = (to_ticks(max(part.begin, -MAX_TIME)) for part in (plan, mood))
-        settings = (plan_begin, plan.ease_length, mood_begin, *mood.before, *mood.after)
-        self._kernel.state[at.EASE_BEGIN : at.EASE_FROM] = settings
-        self._kernel.state[at.EASE_FROM :] = plan.ease_from
-        return plan, until
+    def _hear(self, samples: Samples, rate: int, time: float) -> None:
+        if abs(time - self._sound_ends) > _JITTER:
+            self._end_sound()
+        if time > self._wanted - MEMORY_SECONDS:
+            sound = to_pcm(samples), len(samples), rate, c_int64(to_ticks(time))
+            checked(entry("hear")(self._head, *sound))
+            self._sound_ends = time + len(samples) / rate
 
-
-def _in_force(changes: Sequence[_Plan] | Sequence[_Mood], time: float) -> int:
-    return max(bisect_right(changes, time, key=_begin) - 1, 0)
-
-
-def _ends(changes: Sequence[_Plan] | Sequence[_Mood], index: int) -> float:
-    return changes[index + 1].begin if index + 1 < len(changes) else inf
+    def _end_sound(self) -> None:
+        entry("hear")(self._head, None, 0, 0, c_int64())
+        self._sound_ends = inf
 
 
 def _check_time(time: float) -> float:
@@ -269,7 +251,7 @@ def _check_time(time: float) -> float:
 
 
 def check_phone_rate(phones: Sequence[Phone]) -> None:
-    """Refuse speech so dense that a window of it would not fit in memory."""
+    """Refuse speech so dense that it must be a mistake."""
     for index in range(MAX_PHONES_A_SECOND, len(phones), MAX_PHONES_A_SECOND):
         start = phones[index - MAX_PHONES_A_SECOND].start
         if phones[index].start - start < 1:

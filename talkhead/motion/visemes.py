@@ -3,23 +3,35 @@
 from functools import cache
 
 from talkhead.data import load_table
-from talkhead.kernels.motion.layout import SHAPE
-from talkhead.motion.keys import Keys
+from talkhead.motion.gestures import gestures
+from talkhead.motion.movement import bare_face
 from talkhead.motion.style import Style
+from talkhead.motion.timeline import Timeline
 from talkhead.pose_layout import SHAPES
+from talkhead.speech.phones import SILENCE
 from talkhead.speech.speech import Speech
+
+_EVEN_LENGTH = 0.1
 
 
 def phone_visemes(speech: Speech, visemes: str = "context") -> list[str]:
     """One viseme for each phone: the first, if it has several. `visemes` may be "simple"."""
-    simple = Style(visemes=visemes).visemes == "simple"
-    keys = Keys(until=0.0)
-    firsts = []
+    # Only pauses matter to context. At an even pace, the engine holds each key as it is asked for.
+    phones, time, spoke = [], 0.0, 0.0
     for phone in speech.phones:
-        count = len(keys.rows)
-        keys.extend((phone,), 0.0, speech.language, simple)
-        firsts.append(keys.rows[count] if len(keys.rows) > count else None)
-    return ["sil" if key is None else SHAPES[int(key[SHAPE])] for key in firsts]
+        if phone.ipa != SILENCE:
+            time += min(max(phone.start - spoke, 0.0), _EVEN_LENGTH)
+            phones.append(phone._replace(start=time, end=time + _EVEN_LENGTH))
+            time, spoke = time + _EVEN_LENGTH, phone.end
+    timeline, number, shapes = Timeline(bare_face(), 0.0), 0, []
+    timeline.add(Speech(tuple(phones), language=speech.language), 0.0, Style(visemes=visemes))
+    keys = timeline.head.motion.script.keys.items
+    for phone in phones:
+        timeline.pose(phone.start)
+        shapes.append(SHAPES[keys[number % len(keys)].shape])
+        number += len(gestures(phone.ipa, speech.language, False)) or 1
+    found = iter(shapes)
+    return ["sil" if phone.ipa == SILENCE else next(found) for phone in speech.phones]
 
 
 @cache

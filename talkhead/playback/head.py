@@ -11,7 +11,6 @@ from talkhead.motion.pose import Pose
 from talkhead.motion.style import Style
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS, Timeline
 from talkhead.playback.events import Event, Trouble
-from talkhead.playback.load_watch import LoadWatch
 from talkhead.playback.schedule import Schedule
 from talkhead.playback.speaker import Speaker
 from talkhead.playback.utterance import OPEN_TIMEOUT, Utterance
@@ -60,8 +59,8 @@ class Head:
         self.expression = expression
         """The last that `express` was given."""
         interval = 1 / check_range("fps", fps, MIN_FPS, MAX_FPS)
-        self._timeline = Timeline(face.articulation, interval, idle, seed, sway)
-        self._timeline.express(expression, -1.0)
+        self._timeline = Timeline(face.block, interval, idle, seed, sway)
+        self._timeline.express(expression, None)
         self._timeline.captions = self._captions = CaptionTrack()
         self.captions = captions is not False
         """Whether they are drawn in the picture."""
@@ -71,7 +70,6 @@ class Head:
         self._left_open: Utterance | None = None
         self._drawing = threading.Lock()
         self._renderer = Renderer(face, captions)
-        self._load = LoadWatch(interval)
 
     def say(
         self, speech: Speech | Iterable[Speech], *, more: bool = False, **style: Any
@@ -116,7 +114,7 @@ class Head:
         self._schedule.report(kind, text, utterance)
 
     def express(self, name: str, amount: float = 1.0) -> None:
-        """Blend into "neutral", "happy", "concerned" or "thinking", by an amount from 0 to 1."""
+        """Blend into an expression, such as "happy" or "neutral", by an amount from 0 to 1."""
         with self._lock:
             self._timeline.express(name, self._update(), amount)
             self.expression = name
@@ -140,12 +138,17 @@ class Head:
     def nod(self) -> None:
         """Say yes."""
         with self._lock:
-            self._timeline.nod(self._update())
+            self._timeline.gesture("nod", self._update())
 
     def shake(self) -> None:
         """Say no."""
         with self._lock:
-            self._timeline.shake(self._update())
+            self._timeline.gesture("shake", self._update())
+
+    def laugh(self) -> None:
+        """Laugh, with no sound."""
+        with self._lock:
+            self._timeline.gesture("laugh", self._update())
 
     def pose(self) -> Pose:
         """The pose at this instant, without drawing it."""
@@ -153,17 +156,17 @@ class Head:
         with self._lock:
             return self._timeline.pose(self._update())
 
-    def frame(self, *, copy: bool = True) -> Frame:
-        """Draw this instant. Without `copy`, the pixels are valid only until the next call."""
+    def frame(self, *, copy: bool = True, holding: bool = False) -> Frame:
+        """Draw this instant. Without `copy`, the pixels are valid only until the next call.
+
+        With `holding`, the head rests between short moves, so that most frames change little.
+        """
         self._schedule.refill()
         with self._drawing:
             with self._lock:
                 now = self._update()
-                renderer = self._renderer
-                is_slow = self._load.is_slow(now, renderer.turning_cost)
-                pose = self._timeline.pose(now, is_slow or renderer.prefers_holding)
-                caption = self._captions.at(now)
-            return renderer.draw(pose, now, copy, caption)
+                pose, caption = self._timeline.pose(now, holding), self._captions.at(now)
+            return self._renderer.draw(pose, now, copy, caption)
 
     def events(self) -> list[Event]:
         """Take the events since the last call, oldest first."""

@@ -7,10 +7,9 @@ import numpy as np
 from talkhead.face.face import Face
 from talkhead.playback.audio_device import Fill
 from talkhead.playback.head import Head
-from talkhead.playback.sample_buffer import to_pcm
 from talkhead.playback.speaker import Speaker
 from talkhead.render.frame import Frame
-from talkhead.speech.audio import Samples, check_sample_rate
+from talkhead.speech.audio import Samples, check_sample_rate, to_pcm
 
 
 class PairedHead(Head):

@@ -82,11 +82,6 @@ class SampleBuffer:
         self.position += len(out)
 
 
-def to_pcm(samples: Samples) -> bytes:
-    """As 16-bit little-endian numbers."""
-    return np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes()
-
-
 def _copy(blocks: _Blocks, start: int, out: Samples) -> None:
     out.fill(0)
     end = start + len(out)

@@ -26,7 +26,6 @@ _LEAD_IN = 0.1
 _AMPLE = 0.5
 # The timeline cannot take back one utterance among others, so it is given each only this early.
 _NOTICE = LOOK_AHEAD + 0.01
-_FORGET_EVERY = 1.0
 
 
 class QueueFullError(TalkheadError):
@@ -60,7 +59,7 @@ class Schedule:
         self.events: deque[Event] = deque(maxlen=MAX_EVENTS)
         self._timeline, self._speaker, self._limit = timeline, speaker, limit
         self._clock, self._zero = (speaker.time, 0.0) if speaker else (clock, clock())
-        self._now = self._forgot_at = self._timed_until = 0.0
+        self._now = self._timed_until = 0.0
         self._last_id = self._last_id_on_timeline = 0
         self._queue: deque[Utterance] = deque()
         self._open: deque[Utterance] = deque()
@@ -184,9 +183,6 @@ class Schedule:
             self._seconds += self._timed.popleft().chunk.length
         if self._speaker is not None:
             self._update_speaker(self._speaker)
-        if now - self._forgot_at > _FORGET_EVERY:
-            self._timeline.forget(now)
-            self._forgot_at = now
         return now
 
     def _check_room(self, queued: float, utterances: int = 0) -> None:

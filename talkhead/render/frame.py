@@ -32,10 +32,5 @@ class Frame:
         """Where it may differ from the frame before. The first frame is dirty all over."""
         return self._dirty
 
-    def _replace(self, **changes: Any) -> "Frame":
-        """A frame with some fields changed, as for a named tuple."""
-        kept = (name for name in ("time", "pixels", "dirty", "pose") if name not in changes)
-        return Frame(**{name: getattr(self, name) for name in kept}, **changes)
-
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Frame, (self.time, self.pixels, self.dirty, self.pose)

@@ -5,8 +5,7 @@ from aiohttp.typedefs import Handler
 
 from talkhead import __version__
 from talkhead.errors import TalkheadError
-from talkhead.motion.life import STATES
-from talkhead.motion.timeline import EXPRESSION_NAMES
+from talkhead.motion.timeline import EXPRESSION_NAMES, STATES
 from talkhead.playback.schedule import QueueFullError
 from talkhead.server.clients import Clients, Json, Socket
 from talkhead.server.commands import COMMANDS

@@ -13,10 +13,10 @@ from pathlib import Path
 from aiohttp import web
 
 from talkhead.playback.head import Head
-from talkhead.playback.sample_buffer import to_pcm
 from talkhead.server.clients import Clients, Json, Socket, promptly
 from talkhead.server.guard import PAGE_PATHS
 from talkhead.server.picture_feed import Pictures
+from talkhead.speech.audio import to_pcm
 from talkhead.speech.voices.engine import ENGINE
 
 _PAGE = Path(__file__).parent / "page"

@@ -10,13 +10,13 @@ from typing import Any, Self
 import numpy as np
 
 from talkhead.errors import SpeechError, check_range
+from talkhead.kernels.listen.layout import MAX_SAMPLE_RATE as MAX_SAMPLE_RATE
+from talkhead.kernels.listen.layout import MIN_SAMPLE_RATE as MIN_SAMPLE_RATE
 from talkhead.speech.phones import MAX_SECONDS
 
 Samples = np.ndarray[Any, np.dtype[np.float32]]
 """Mono sound, from -1 to 1."""
 
-MIN_SAMPLE_RATE = 1_000
-MAX_SAMPLE_RATE = 768_000
 MAX_CHANNELS = 64
 BLOCK_SIZE = 4096
 
@@ -120,6 +120,11 @@ class Audio:
 def check_sample_rate(sample_rate: object) -> int:
     """Return a usable rate in Hz."""
     return round(check_range("sample_rate", sample_rate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE))
+
+
+def to_pcm(samples: Samples) -> bytes:
+    """As 16-bit little-endian numbers."""
+    return np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes()
 
 
 def to_samples(pcm: Any) -> Samples:

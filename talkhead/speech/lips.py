@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE
-
 
 class HeardLips(NamedTuple):
     """An unbroken stretch of frames."""
@@ -11,9 +9,4 @@ class HeardLips(NamedTuple):
     start: float
     """In seconds."""
     frames: bytes
-    """kernels/listen/layout.py names each frame's bytes."""
-
-    def between(self, since: float, until: float) -> tuple[int, bytes]:
-        """The frames that lie in a time, after the number of the first."""
-        first, last = (max(int((t - self.start) * FRAMES_A_SECOND), 0) for t in (since, until))
-        return first, self.frames[first * HEARD_SIZE : (last + 1) * HEARD_SIZE]
+    """Each is a HeardFrame of kernels/listen/layout.py."""

@@ -13,8 +13,7 @@ from talkhead.authoring.video.footage import Footage, watch
 from talkhead.authoring.video.frame_selection import FrameSelection
 from talkhead.authoring.video.labelled_videos import LabelledVideo, find_videos
 from talkhead.authoring.video.script import script
-from talkhead.kernels.motion.layout import SHAPE
-from talkhead.motion.keys import Keys
+from talkhead.motion.visemes import phone_visemes
 from talkhead.outputs.files.save import save
 from talkhead.pose_layout import SHAPES, VISEMES
 from talkhead.render.renderer import Renderer
@@ -171,7 +170,6 @@ def test_unfit_videos_are_refused(clip, speech, cli, tmp_path):
 )
 def test_the_script_covers_every_viseme_twice(language, unused, cli):
     assert cli("face", "script", "--lang", language)[1].strip() == script(language)
-    said, keys = th.Speech.from_text(script(language), f"espeak:{language}"), Keys(until=0)
-    keys.extend(said.phones, 0, said.language, simple=False)
-    counts = Counter(SHAPES[int(key[SHAPE])] for key in keys.rows)
+    said = th.Speech.from_text(script(language), f"espeak:{language}")
+    counts = Counter(phone_visemes(said))
     assert {name for name in VISEMES if counts[name] < 2} <= {"sil", *unused.split()}

@@ -3,6 +3,7 @@ import pytest
 
 import talkhead as th
 from talkhead.motion.clear import lengthen
+from talkhead.motion.movement import bare_face
 from talkhead.motion.profile import Profile, bundled_profile
 from talkhead.motion.style import Style
 from talkhead.motion.timeline import Timeline
@@ -40,7 +41,7 @@ def test_only_tense_vowels_change_width(mid_vowel):
 
 
 def test_a_tight_limit_bends_the_displacement(say, face):
-    timeline = Timeline(face.articulation._replace(stretch_limit=0.05), 1 / 30)
+    timeline = Timeline(bare_face(face.articulation._replace(stretch_limit=0.05)), 1 / 30)
     timeline.add(say("a:1"), 0, Style(clear=3))
     moved = timeline.pose(0.5).anchors - th.Pose.of(face.articulation, {"a": 1}).anchors
     assert 0.04 < np.abs(moved).max() < 0.05

@@ -4,6 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import talkhead as th
+from talkhead.motion.movement import bare_face
 from talkhead.motion.style import MOTIONS, Style
 from talkhead.motion.timeline import SETTLE, Timeline
 from talkhead.pose_layout import ONE, POSE_ANCHORS
@@ -51,7 +52,7 @@ def test_poses_are_sound(say, face, phones, clear, motion):
 @pytest.mark.parametrize("motion", MOTIONS)
 def test_movement_has_no_jump(say, face, motion):
     speech = say("_:0.3 m:0.6 u s t ɹ i t _:0.05 aɪ f _:0.13 h oʊ p _:0.3 t i t ?:0.4 _:0.3")
-    timeline = Timeline(face.articulation, 1 / 30)
+    timeline = Timeline(face.block, 1 / 30)
     timeline.add(speech, 0, Style(motion, clear=2))
     values = np.array([timeline.pose(t).values for t in np.arange(0, speech.duration, 0.001)])
     assert np.abs(np.diff(values, axis=0)).max() / ONE < 0.06
@@ -60,7 +61,7 @@ def test_movement_has_no_jump(say, face, motion):
 def test_a_slit_between_a_tracked_faces_lips_is_sealed(say, face):
     anchors = face.articulation.anchors.copy()
     anchors[:, 1, 1] -= 0.03
-    timeline = Timeline(face.articulation._replace(anchors=anchors), 1 / 30)
+    timeline = Timeline(bare_face(face.articulation._replace(anchors=anchors)), 1 / 30)
     timeline.add(say("a m:0.3 a"), 0, Style())
     upper, lower = timeline.pose(0.25).anchors[:2]
     assert (upper == lower).all()

@@ -9,9 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import talkhead as th
+from talkhead.kernels.motion.layout import EASE
+from talkhead.motion.profile import Profile, bundled_profile
 from talkhead.motion.style import MOTIONS, Style
-from talkhead.motion.timeline import EASE, LOOK_AHEAD, Timeline
-from talkhead.pose_layout import EYE_PART, ONE, POSE_EYES
+from talkhead.motion.timeline import LOOK_AHEAD, Timeline
+from talkhead.pose_layout import EYE_PART, ONE, POSE_EYES, WEIGHT_PART
+from talkhead.speech.directions import Direction
 
 SENTENCE = "h ə l oʊ m aɪ f ɹ ɛ n d z _:0.3 w ɑ tʃ m i s p i k"
 WEEKS = 5e6
@@ -27,7 +30,7 @@ PHONES = st.lists(
 
 @pytest.fixture(scope="session")
 def new(face):
-    return lambda **options: Timeline(face.articulation, 1 / 30, **options)
+    return lambda **options: Timeline(face.block, 1 / 30, **options)
 
 
 def chunk(speech, first, stop):
@@ -59,17 +62,49 @@ def test_chunks_that_come_just_in_time_equal_the_whole(say, new, phones, cuts, m
             start, part = waiting.pop(0)
             live.add(part, 1 + start, style, more=bool(waiting), now=1 + start - LOOK_AHEAD - 1e-9)
         assert live.pose(time) == whole.pose(time)
-        live.forget(time)
 
 
-@given(phones=PHONES, shares=st.lists(st.floats(0, 1), min_size=1, max_size=20))
-def test_a_pose_does_not_depend_on_what_was_asked_before(say, new, phones, shares):
+@given(
+    phones=PHONES, shares=st.lists(st.floats(0, 1), min_size=1, max_size=20), holding=st.booleans()
+)
+def test_a_pose_does_not_depend_on_what_was_asked_before(say, new, phones, shares, holding):
     speech, used = say(f"{phones} {phones}"), new()
+    acts = [(0.1, "expression", "happy"), (0.3, "gesture", "nod"), (0.5, "look", "up")]
+    speech = speech.replace(directions=[Direction(at * speech.duration, *act) for at, *act in acts])
     used.add(speech, 0, Style())
-    for share in shares:
-        fresh = new()
+    for share in sorted(shares):
+        fresh, time = new(), share * (speech.duration + 3)
         fresh.add(speech, 0, Style())
-        assert used.pose(share * speech.duration) == fresh.pose(share * speech.duration)
+        assert used.pose(time, holding) == fresh.pose(time, holding)
+
+
+def test_a_held_head_rests_between_short_moves(say, new):
+    timeline = new()
+    timeline.add(say(f"{SENTENCE} " * 10), 0, Style())
+    angles = np.array([timeline.pose(frame / 30, True).head for frame in range(780)])
+    assert 0.1 < np.diff(angles, axis=0).any(axis=1).mean() < 0.17
+    assert (angles.std(axis=0) > 0.8).all()
+
+
+def test_speech_too_dense_for_the_rings_waits_and_loses_nothing(say, new):
+    timeline, keys = new(), 900
+    for second in range(3):
+        timeline.add(say("m a t " * 100, length=1 / 300), second, Style(clear=1), more=True)
+    assert timeline.pose(2.9).viseme != "sil" == timeline.pose(4).viseme
+    assert timeline.head.motion.script.keys.end == keys
+
+
+def test_any_number_of_profiles_may_be_queued(say, new):
+    mixed, gains = new(idle=0), np.linspace(0.2, 2, 9)
+    styles = [
+        Style(profile=Profile(gain * bundled_profile().curves, np.zeros(7))) for gain in gains
+    ]
+    for number, style in enumerate(styles):
+        mixed.add(say("a:0.3"), 0.6 * number, style)
+    for number, style in enumerate(styles):
+        alone = new(idle=0)
+        alone.add(say("a:0.3"), 0.6 * number, style)
+        assert mixed.pose(0.6 * number + 0.15) == alone.pose(0.6 * number + 0.15)
 
 
 def test_the_mouth_moves_the_same_weeks_later(say, new):
@@ -80,14 +115,13 @@ def test_the_mouth_moves_the_same_weeks_later(say, new):
 
 
 @pytest.mark.parametrize("moment", np.arange(0.05, 2.4, 0.13))
-def test_a_cut_eases_to_rest_and_leaves_the_past(say, new, moment):
+def test_a_cut_eases_to_rest(say, new, moment):
     timeline = new(idle=0)
     timeline.add(say(SENTENCE), 0, Style(clear=2))
-    past, rest = track(timeline, moment - 0.1, moment + 0.001), timeline.pose(-1)
+    rest, shown = timeline.pose(-1), timeline.pose(moment)
     timeline.cut(moment)
-    after = track(timeline, moment - 0.1, moment + 0.3)
-    assert (after[: len(past)] == past).all()
-    assert largest_step(after[len(past) - 1 :]) < 0.021
+    assert np.abs(timeline.pose(moment).values - shown.values).max() <= 1
+    assert largest_step(track(timeline, moment, moment + EASE)) < 0.021
     assert timeline.pose(moment + EASE) == timeline.pose(moment + 0.5) == rest
 
 
@@ -96,9 +130,10 @@ def test_a_cut_eases_to_rest_and_leaves_the_past(say, new, moment):
 def test_speech_may_follow_a_cut_at_once(say, new, delay, live):
     timeline = new()
     timeline.add(say("a:1"), 0, Style())
+    before = track(timeline, 0.4, 0.5)
     timeline.cut(0.5)
     timeline.add(say("m u"), 0.5 + delay, Style(), now=0.5 if live else None)
-    assert largest_step(track(timeline, 0.4, 1.2)) < 0.1
+    assert largest_step(np.vstack([before, track(timeline, 0.5, 1.2)])) < 0.1
 
 
 def test_a_closure_seals_while_a_cut_is_still_easing(say, new, face):
@@ -116,8 +151,8 @@ def test_a_late_chunk_makes_no_jump(say, new, lateness, motion):
     timeline.add(say("a s:0.2 t:0.3"), 0, Style(motion), more=True)
     shown = timeline.pose(now)
     timeline.add(say("u m a"), max(now, 0.6), Style(motion), now=now)
-    assert timeline.pose(now) == shown
-    assert largest_step(track(timeline, now - 0.1, now + 1)) < 0.1
+    assert np.abs(timeline.pose(now).values - shown.values).max() <= 1
+    assert largest_step(track(timeline, now, now + 1)) < 0.1
 
 
 def test_each_utterance_has_its_own_style(say, new):
@@ -125,22 +160,24 @@ def test_each_utterance_has_its_own_style(say, new):
     mixed.add(say("a:1"), 0, Style(clear=2))
     mixed.add(say("i:1"), 1, Style("keyframe"))
     alone.add(say("i:1"), 1, Style("keyframe"))
-    assert mixed.pose(1.5) == alone.pose(1.5)
     assert largest_step(track(mixed, 0.5, 1.5)) < 0.1
+    assert mixed.pose(1.5) == alone.pose(1.5)
 
 
-def test_an_expression_blends_in_and_yields_to_speech(say, new):
+def test_an_expression_blends_in_and_its_shape_yields_to_speech(say, new):
     timeline, plain = new(idle=0), new(idle=0)
     for one in (timeline, plain):
         one.add(say("m a:0.5"), 2, Style())
     timeline.express("happy", 0)
-    timeline.express("thinking", 3, 0.5)
-    timeline.express("neutral", 3.2)
     assert timeline.pose(0).weights == {"sil": 1}
-    assert timeline.pose(1).weights == timeline.pose(1).eyes == {"happy": 1}
-    assert timeline.pose(2.3).eyes == {"happy": 1}
-    assert (track(timeline, 2, 2.6) == track(plain, 2, 2.6))[:, :POSE_EYES].all()
-    assert largest_step(track(timeline, 2.7, 4)) < 0.02
+    assert timeline.pose(1).weights == {"happy": 1}
+    assert (track(timeline, 2, 2.6) == track(plain, 2, 2.6))[:, WEIGHT_PART].all()
+    assert timeline.pose(2.6).eyes["happy"] == 1
+    moments = [track(timeline, 2.7, 3)]
+    timeline.express("thinking", 3, 0.5)
+    moments.append(track(timeline, 3, 3.2))
+    timeline.express("neutral", 3.2)
+    assert largest_step(np.vstack([*moments, track(timeline, 3.2, 4)])) < 0.02
     assert timeline.pose(4) == plain.pose(4)
 
 
@@ -148,8 +185,9 @@ def test_a_cut_returns_to_the_expression(say, new):
     timeline = new(idle=0)
     timeline.express("concerned", -1)
     timeline.add(say("a:1"), 0, Style())
+    rest = timeline.pose(-0.5)
     timeline.cut(0.5)
-    assert timeline.pose(0.5 + EASE) == timeline.pose(-0.5)
+    assert timeline.pose(0.5 + EASE) == rest
 
 
 def blinks_a_minute(values):
@@ -182,7 +220,7 @@ def test_a_day_of_talk_takes_no_more_memory_than_an_hour(say, new):
         timeline.express("happy", time + 1, time % 7 / 7)
         if time % 7 == 0:
             timeline.cut(time + 1)
-        timeline.forget(time + 2)
+        timeline.pose(time + 2)
         if time in (3600, 86_280):
             gc.collect()
             used.append(tracemalloc.get_traced_memory()[0])
@@ -207,7 +245,6 @@ def test_absurd_times_are_refused(say, new, bad):
     for act in (
         timeline.pose,
         timeline.cut,
-        timeline.forget,
         lambda time: timeline.add(say("a"), time, Style()),
         lambda time: timeline.express("happy", time),
     ):

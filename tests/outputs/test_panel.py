@@ -56,7 +56,8 @@ def test_speech_takes_under_a_third_of_whole_frames(shown_every):
     totals = []
     with Panel(device) as panel:
         face = Face.load("default", size=panel.size)
-        for frame in islice(animate(speech, face, copy=False), 0, None, shown_every):
+        frames = animate(speech, face, copy=False, holding=panel.holding)
+        for frame in islice(frames, 0, None, shown_every):
             panel.show(frame)
             totals.append(bus.sent)
             assert np.array_equal(bus.pixels[:240, :240], frame.pixels & 0xFC)

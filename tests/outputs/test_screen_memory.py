@@ -88,7 +88,7 @@ def test_a_slow_screen_sheds_the_head_s_motion_and_keeps_the_lips(
     head, slow = th.Head(th.Face.load(size=(160, 200)), clock=clock), Slow()
     head.say(sample_speech(4))
     while head.speaking:
-        start, frame = clock(), head.frame(copy=False)
+        start, frame = clock(), head.frame(copy=False, holding=slow.holding)
         slow.show(frame)
         poses.append(frame.pose)
         clock.advance(max(start + 1 / 30 - clock(), 0))

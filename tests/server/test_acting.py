@@ -8,8 +8,8 @@ import wave
 import pytest
 
 import talkhead as th
-from talkhead.playback.sample_buffer import to_pcm
 from talkhead.server.attract import AFTER_A_REQUEST, BETWEEN
+from talkhead.speech.audio import to_pcm
 from talkhead.testing import FakeDisplay
 from tests.server.conftest import serving_here
 from tests.server.test_streaming import SHORT, first, talk

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from talkhead.kernels.listen import layout
 from talkhead.kernels.listen.layout import BANDS, FRAMES_AHEAD
-from talkhead.speech.listen.spectrum import Table
+from talkhead.speech.listen.scores import Table
 from tools.listener.examples import SPEEDS, Example
 
 SIZE = 32

@@ -1,15 +1,19 @@
 """What the network learns from: each clip's spectra, classes and lips, frame by frame."""
 
+from ctypes import byref
 from typing import NamedTuple
 
 import numpy as np
 
 import talkhead as th
 from bench.quality.corpus import CorpusClip, Floats, our_lips, standardised
-from talkhead.kernels.listen.layout import FRAMES_A_SECOND
+from talkhead.kernels.blocks import numbers
+from talkhead.kernels.listen.layout import BANDS, FRAMES_A_SECOND, REST, Ear
+from talkhead.kernels.loader import entry
+from talkhead.speech.audio import Samples, to_pcm
 from talkhead.speech.ipa import sounds
-from talkhead.speech.listen.classes import REST, class_of
-from talkhead.speech.listen.spectrum import Spectrum, Table
+from talkhead.speech.listen.classes import class_of
+from talkhead.speech.listen.scores import Table
 from tools.listener import noises
 
 SPEEDS = (1.0, 0.87, 0.94, 1.07, 1.15, 1.27)
@@ -32,7 +36,7 @@ def example(clip: CorpusClip, sound: th.Audio, face: th.Face) -> Example:
     """Prepare one clip."""
     samples = sound.samples()
     rates = (round(sound.sample_rate * speed) for speed in SPEEDS)
-    spectra = [_levelled(Spectrum(rate).bands(samples)) for rate in rates]
+    spectra = [_levelled(_bands(samples, rate)) for rate in rates]
     times = (np.arange(len(spectra[0])) + 0.5) / FRAMES_A_SECOND
     classes = _classes_at(clip.speech, times)
     fps = FRAMES_A_SECOND / 2
@@ -51,7 +55,23 @@ def noise_spectra() -> Table:
     random = np.random.default_rng(0)
     sounds = (noises.any_noise(random) for _ in range(NOISE_COUNT))
     scaled = ((sound / (sound.std() + 1e-12)).astype(np.float32) for sound in sounds)
-    return np.array([_levelled(Spectrum(noises.RATE).bands(sound)) for sound in scaled])
+    return np.array([_levelled(_bands(sound, noises.RATE)) for sound in scaled])
+
+
+def _bands(samples: Samples, rate: int) -> Table:
+    """The power in each band of each frame, as the engine measures it at full volume."""
+    pcm, ear = to_pcm(samples / (np.abs(samples).max() + 1e-12)), Ear()
+    rows: list[Table] = []
+    power = numbers(ear.spectrum.power, np.float32)[1 : 1 + BANDS]
+    # No more than one frame ends in so few bytes.
+    step = 2 * (rate // FRAMES_A_SECOND - 2)
+    for start in range(0, len(pcm), step):
+        piece = pcm[start : start + step]
+        entry("listen")(byref(ear), piece, len(piece) // 2, rate)
+        ear.answers.first = ear.decided
+        if ear.network.frames > len(rows):
+            rows.append(power.copy())
+    return np.array(rows)
 
 
 def _levelled(bands: Table) -> Table:

@@ -27,17 +27,18 @@ from talkhead.kernels.listen.layout import (
     FRAMES_A_STEP,
     FRAMES_AHEAD,
     LAYERS,
+    LIP_OUTPUTS,
+    SHUT,
     TAPS,
     WIDTH,
 )
-from talkhead.speech.listen.classes import SHUT, class_names, looks
+from talkhead.speech.listen.classes import class_names, looks
 from tools.listener.batches import Batches
 from tools.listener.examples import Example, example, noise_spectra
 
 T = TypeVar("T")
 
 INPUTS = FRAMES_A_STEP * (BANDS + 1)
-LIP_OUTPUTS = 4
 OUTPUTS = len(class_names()) + LIP_OUTPUTS
 MEAN_INPUT = 1.8
 DROPOUT = 0.12

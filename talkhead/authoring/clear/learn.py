@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from talkhead.authoring.clear.recordings import Pair, TrackedSpeech
 from talkhead.errors import TalkheadError
-from talkhead.kernels.motion.layout import CUBIC_TERMS, SETTLE, TICKS
+from talkhead.kernels.common import TICKS
+from talkhead.kernels.motion.layout import CUBIC_TERMS, SETTLE
 from talkhead.motion.clear import duration_class
-from talkhead.motion.gestures import CONSONANT, VOWEL_CLASSES, gestures
-from talkhead.motion.keys import divide, to_ticks
+from talkhead.motion.gestures import CONSONANT, VOWEL_CLASSES, divide, gestures, to_ticks
 from talkhead.motion.lip_track import COORDINATES
 from talkhead.motion.profile import DURATION_CLASSES, Profile
 from talkhead.motion.style import check_choice

@@ -1,8 +1,8 @@
 """The eyes: layers laid over each other, and then the irises, so that no blink disturbs them."""
 
-from talkhead.kernels.dialect import Pointer, entry, kernel
+from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.draw import eyes_layout as at
-from talkhead.kernels.draw.mouth_layout import DRAWN
+from talkhead.kernels.draw.eyes_layout import Eyes, Layer
 from talkhead.kernels.draw.sampling import sample_8, store_8
 from talkhead.kernels.lanes import (
     BYTES_8,
@@ -19,11 +19,8 @@ from talkhead.kernels.lanes import (
     shuffler,
     store,
 )
-from talkhead.pose_layout import EYE_LAYERS, LAYER_COUNT, ONE
+from talkhead.pose_layout import LAYER_COUNT, LIDS, LOOK_DOWN, LOOK_LEFT, LOOK_RIGHT, LOOK_UP, ONE
 
-_LEFT, _RIGHT, _UP, _DOWN, _LIDS = (
-    EYE_LAYERS.index(name) for name in ("look_left", "look_right", "look_up", "look_down", "lids")
-)
 # From a byte for each of sixteen pixels, one for each channel of each third of them.
 _first, _second, _third = (shuffler([(16 * k + n) // 3 for n in range(16)]) for k in range(3))
 
@@ -51,42 +48,42 @@ def _lay(out: Pointer, earlier: Pointer, later: Pointer, n: int, share: int, cov
 
 
 @kernel
-def _iris_area(table: Pointer) -> int:
-    return int(table[at.IRISES + at.WIDTH] * table[at.IRISES + at.ROWS])
+def _iris_area(eyes: Eyes) -> int:
+    return eyes.irises.width * eyes.irises.rows
 
 
 @kernel
 def _draw_layer(
-    table: Pointer,
-    layer: Pointer,
+    eyes: Eyes,
+    layer: Layer,
     amount: int,
     pictures: Pointer,
-    canvas: Pointer,
+    surface: Pointer,
     opening: Pointer,
 ) -> None:
     """Lay the picture that is `amount` of the way through the stages, by the layer's mask."""
-    count, width, area = layer[at.STAGES], layer[at.WIDTH], layer[at.WIDTH] * layer[at.ROWS]
+    count, width, area = layer.stages, layer.width, layer.width * layer.rows
     position = amount * count >> 8
     position = (position + 128) & ~255 if count >= at.FEWEST_STEPS else position
     stage = min(position >> 8, count - 1)
     share, before = position - (stage << 8), max(stage - 1, 0)
     # The first stage fades in over whatever lies beneath.
     strength = share if stage == 0 else 256
-    mask = offset(pictures, layer[at.START])
+    mask = offset(pictures, layer.start)
     earlier, later = offset(mask, (1 + 3 * before) * area), offset(mask, (1 + 3 * stage) * area)
-    for row in range(layer[at.ROWS] if strength else 0):
-        y = layer[at.TOP] + row
+    for row in range(layer.rows if strength else 0):
+        y = layer.top + row
         for column in range(0, width, 16):
-            n, x = row * width + column, layer[at.LEFT] + column
+            n, x = row * width + column, layer.left + column
             cover = (_bytes(mask, n) * strength + 128) >> 8
             if not highest(cover):
                 continue
             covers = _by_channel(convert(BYTES_16, cover))
-            out = offset(canvas, y * table[at.CANVAS_STRIDE] + 3 * x)
+            out = offset(surface, y * 3 * eyes.rest.width + 3 * x)
             for k in range(3):
                 _lay(offset(out, 16 * k), earlier, later, 3 * n + 16 * k, share, covers[k])
-    if table[at.GAZE] == at.SLIDING:
-        mask, area = offset(mask, (1 + 3 * count) * area), _iris_area(table)
+    if eyes.gaze == at.SLIDING:
+        mask, area = offset(mask, (1 + 3 * count) * area), _iris_area(eyes)
         earlier, later = offset(mask, (1 + before) * area), offset(mask, (1 + stage) * area)
         for n in range(0, area, 16):
             cover = (_bytes(mask, n) * strength + 128) >> 8
@@ -94,30 +91,26 @@ def _draw_layer(
 
 
 @kernel
-def _restore(table: Pointer, pictures: Pointer, canvas: Pointer, opening: Pointer) -> None:
-    width, rows = table[at.REST + at.WIDTH], table[at.REST + at.ROWS]
-    rest = offset(pictures, table[at.REST + at.START])
-    for row in range(rows):
-        out = offset(canvas, row * table[at.CANVAS_STRIDE])
-        for byte in range(0, 3 * width, 16):
-            store(out, byte, load(BYTES_16, rest, 3 * row * width + byte))
-    if table[at.GAZE] == at.SLIDING:
-        for byte in range(0, _iris_area(table), 16):
+def _restore(eyes: Eyes, pictures: Pointer, surface: Pointer, opening: Pointer) -> None:
+    width, rows = eyes.rest.width, eyes.rest.rows
+    rest = offset(pictures, eyes.rest.start)
+    for byte in range(0, 3 * rows * width, 16):
+        store(surface, byte, load(BYTES_16, rest, byte))
+    if eyes.gaze == at.SLIDING:
+        for byte in range(0, _iris_area(eyes), 16):
             store(opening, byte, load(BYTES_16, rest, 3 * rows * width + byte))
 
 
 @kernel
-def _slide(
-    table: Pointer, x: int, y: int, tint: Pointer, canvas: Pointer, opening: Pointer
-) -> None:
+def _slide(eyes: Eyes, x: int, y: int, tint: Pointer, surface: Pointer, opening: Pointer) -> None:
     """Tint the whites by the irises, moved right and down by 256ths of a pixel."""
-    box, pad = offset(table, at.IRISES), table[at.PAD]
-    stride, x, y = 3 * (box[at.WIDTH] + 2 * pad), (pad << 8) - x, (pad << 8) - y
-    for row in range(box[at.ROWS]):
+    box, pad = eyes.irises, eyes.pad
+    stride, x, y = 3 * (box.width + 2 * pad), (pad << 8) - x, (pad << 8) - y
+    for row in range(box.rows):
         line = offset(tint, (row + (y >> 8)) * stride + 3 * (x >> 8))
-        out = offset(canvas, (box[at.TOP] + row) * table[at.CANVAS_STRIDE] + 3 * box[at.LEFT])
-        shown = offset(opening, row * box[at.WIDTH])
-        for column in range(0, box[at.WIDTH], 16):
+        out = offset(surface, (box.top + row) * 3 * eyes.rest.width + 3 * box.left)
+        shown = offset(opening, row * box.width)
+        for column in range(0, box.width, 16):
             openings = _by_channel(load(BYTES_16, shown, column))
             for k in range(3):
                 n = 3 * column + 16 * k
@@ -129,12 +122,12 @@ def _slide(
 
 
 @kernel
-def _warp(table: Pointer, shift: int, weights: Pointer, canvas: Pointer, spare: Pointer) -> None:
+def _warp(eyes: Eyes, shift: int, weights: Pointer, surface: Pointer, spare: Pointer) -> None:
     """Move each pixel sideways by its weight's share of a shift, in 256ths of a pixel."""
-    box = offset(table, at.IRISES)
-    width = box[at.WIDTH]
-    for row in range(box[at.ROWS]):
-        out = offset(canvas, (box[at.TOP] + row) * table[at.CANVAS_STRIDE] + 3 * box[at.LEFT])
+    box = eyes.irises
+    width = box.width
+    for row in range(box.rows):
+        out = offset(surface, (box.top + row) * 3 * eyes.rest.width + 3 * box.left)
         for byte in range(0, 3 * width, 16):
             store(spare, byte, load(BYTES_16, out, byte))
         for column in range(0, width, 8):
@@ -151,34 +144,39 @@ def _amount(amounts: Pointer, layer: int) -> int:
 
 
 @kernel
-def _shown(table: Pointer, amounts: Pointer, layer: int) -> int:
+def _shown(eyes: Eyes, amounts: Pointer, layer: int) -> int:
     """Lids follow sliding irises only past the first fifth of a glance."""
     amount = _amount(amounts, layer)
-    if table[at.GAZE] == at.SLIDING and (layer == _UP) | (layer == _DOWN):
+    if eyes.gaze == at.SLIDING and (layer == LOOK_UP) | (layer == LOOK_DOWN):
         return max(5 * amount - ONE, 0) >> 2
     return amount
 
 
-@entry("int32", "int32", "uint8", "uint8", "uint8")
-def draw_eyes(
-    table: Pointer, amounts: Pointer, pictures: Pointer, canvas: Pointer, opening: Pointer
-) -> int:
-    """Draw on the canvas, which starts at the eye box. Gives DRAWN, or a layer to load first."""
+@kernel
+def missing_layer(eyes: Eyes, amounts: Pointer) -> int:
+    """The first layer that is wanted and not yet loaded, or -1."""
     for layer in range(LAYER_COUNT):
-        if _shown(table, amounts, layer) and table[layer * at.PART_SIZE + at.STAGES] == at.UNLOADED:
+        if _shown(eyes, amounts, layer) and eyes.layers[layer].stages == at.UNLOADED:
             return layer
-    _restore(table, pictures, canvas, opening)
-    for layer in range(LAYER_COUNT):
-        part, amount = offset(table, layer * at.PART_SIZE), _shown(table, amounts, layer)
-        if amount and part[at.STAGES] > 0:
-            _draw_layer(table, part, amount, pictures, canvas, opening)
-    x = (_amount(amounts, _RIGHT) - _amount(amounts, _LEFT)) * table[at.REACH_X] >> 16
-    y = (_amount(amounts, _DOWN) - _amount(amounts, _UP)) * table[at.REACH_Y] >> 16
-    irises = offset(pictures, table[at.IRISES + at.START])
-    if table[at.GAZE] == at.SLIDING:
-        _slide(table, x, y, irises, canvas, opening)
-    elif table[at.GAZE] == at.WARPED and x:
+    return -1
+
+
+@stage
+def draw_eyes(
+    eyes: Eyes, amounts: Pointer, pictures: Pointer, surface: Pointer, opening: Pointer
+) -> None:
+    """Draw the whole eye box on a surface of its size. `opening` is room to work."""
+    _restore(eyes, pictures, surface, opening)
+    for number in range(LAYER_COUNT):
+        layer, amount = eyes.layers[number], _shown(eyes, amounts, number)
+        if amount and layer.stages > 0:
+            _draw_layer(eyes, layer, amount, pictures, surface, opening)
+    x = (_amount(amounts, LOOK_RIGHT) - _amount(amounts, LOOK_LEFT)) * eyes.reach_x >> 16
+    y = (_amount(amounts, LOOK_DOWN) - _amount(amounts, LOOK_UP)) * eyes.reach_y >> 16
+    irises = offset(pictures, eyes.irises.start)
+    if eyes.gaze == at.SLIDING:
+        _slide(eyes, x, y, irises, surface, opening)
+    elif eyes.gaze == at.WARPED and x:
         # Shut lids must not be dragged.
-        shift = x * min(4 * (ONE - _amount(amounts, _LIDS)), ONE) >> 16
-        _warp(table, shift, irises, canvas, opening)
-    return DRAWN
+        shift = x * min(4 * (ONE - _amount(amounts, LIDS)), ONE) >> 16
+        _warp(eyes, shift, irises, surface, opening)

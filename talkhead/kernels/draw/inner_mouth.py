@@ -7,10 +7,10 @@ Each pixel comes from the shapes that show it, which keeps the teeth solid.
 
 from typing import NamedTuple
 
-from talkhead.kernels.dialect import Pointer, kernel
+from talkhead.kernels.dialect import kernel, stage
 from talkhead.kernels.draw import mouth_layout as layout
 from talkhead.kernels.draw.mesh_map import Grid, trace_row
-from talkhead.kernels.draw.mouth_layout import MouthSpec
+from talkhead.kernels.draw.mouth_layout import InsideKey, Mouth, MouthWork
 from talkhead.kernels.draw.sampling import between, load_4, sample_8, spread, store_8
 from talkhead.kernels.draw.skin import Surface
 from talkhead.kernels.lanes import (
@@ -35,10 +35,6 @@ from talkhead.kernels.lanes import (
 
 _LEFT = layout.UPPER_LIP_ROW * layout.MESH_COLUMNS + layout.LEFT_CORNER_COLUMN
 _RIGHT = layout.UPPER_LIP_ROW * layout.MESH_COLUMNS + layout.RIGHT_CORNER_COLUMN
-
-# A key's state: eight lanes each of the first six, then single numbers.
-_X, _TOP, _BOTTOM, _LIGHT, _Y, _CLAIM = range(0, 48, 8)
-_RECORD, _WEIGHT, _GAP_SHIFT, _GAP_FIT, _SHADE, _LEFT_SHIFT, _RIGHT_SHIFT = range(48, 55)
 
 # A mouth that is less open than the key lets in less light: up to this many 256ths less.
 _DIMMING = 26
@@ -74,142 +70,127 @@ def _light(lips: Opening, below_top: Vector, above_bottom: Vector) -> Vector:
 
 
 @kernel
-def _choose_keys(spec: MouthSpec, shapes: Pointer, work: Pointer, count: int, gap: int) -> int:
-    """Set up the shapes that are open, and the widest one last. Give their number."""
-    mesh = offset(work, layout.WORK_MESH)
-    opening = 0
-    for n in range(count):
-        record = work[layout.WORK_RECORDS + n] * spec.record_size
-        opening += work[layout.WORK_WEIGHTS + n] * shapes[record + layout.SHAPE_OPENING] >> 8
-    keys = 0
-    for n in range(count + 1):
-        record = work[layout.WORK_RECORDS + n] if n < count else spec.widest
-        shape = offset(shapes, record * spec.record_size)
-        if n < count and shape[layout.SHAPE_OPENING] == 0:
+def _choose_keys(mouth: Mouth, work: MouthWork, gap: int) -> int:
+    """Set up the pictures that are open, and the widest one last. Give their number."""
+    opening = keys = 0
+    for n in range(work.count):
+        opening += work.weights[n] * mouth.shapes[work.pictures[n]].opening >> 8
+    for n in range(work.count + 1):
+        shape = mouth.shapes[work.pictures[n]]
+        if n < work.count and shape.opening == 0:
             continue
-        key = offset(work, layout.WORK_KEYS + keys * layout.KEY_STATE_SIZE)
+        key = work.keys[keys]
         keys += 1
-        fit = min(divide(shape[layout.SHAPE_TOOTH_GAP] << 8, gap), 256)
-        light = divide((opening + spec.feather) << 8, shape[layout.SHAPE_OPENING] + spec.feather)
-        key[_RECORD] = record
-        key[_WEIGHT] = work[layout.WORK_WEIGHTS + n] if n < count else 256
-        key[_GAP_SHIFT] = shape[layout.SHAPE_TOOTH_GAP] - gap
-        key[_GAP_FIT] = fit * fit >> 8
-        key[_SHADE] = 256 - (_DIMMING * (256 - min(light, 256)) >> 8)
-        key[_LEFT_SHIFT] = shape[layout.SHAPE_MESH + _LEFT] - mesh[_LEFT]
-        key[_RIGHT_SHIFT] = shape[layout.SHAPE_MESH + _RIGHT] - mesh[_RIGHT]
+        fit = min(divide(shape.tooth_gap << 8, gap), 256)
+        light = divide((opening + mouth.feather) << 8, shape.opening + mouth.feather)
+        key.picture, key.weight = work.pictures[n], work.weights[n]
+        key.gap_shift, key.gap_fit = shape.tooth_gap - gap, fit * fit >> 8
+        key.shade = 256 - (_DIMMING * (256 - min(light, 256)) >> 8)
+        key.left_shift = shape.mesh[_LEFT] - work.mesh[_LEFT]
+        key.right_shift = shape.mesh[_RIGHT] - work.mesh[_RIGHT]
     return keys
 
 
 @kernel
-def _aim_key(spec: MouthSpec, shapes: Pointer, key: Pointer, x: Vector, side: Vector) -> None:
+def _aim_key(mouth: Mouth, key: InsideKey, x: Vector, side: Vector) -> None:
     """Find eight columns in the key's picture. `side` runs from -256 to 256 between the corners."""
     # The incisors stay put, and the dark corners follow the lips.
-    shift = if_less(side, 0, key[_LEFT_SHIFT], key[_RIGHT_SHIFT]) * ((side * side * 3) >> 10)
-    from_x = clamp(x + (shift >> 8) - (spec.inside_left << 8), 0, (spec.inside_width - 2) << 8)
-    store(key, _X, from_x)
-    edges = offset(shapes, key[_RECORD] * spec.record_size + layout.SHAPE_EDGES)
+    shift = if_less(side, 0, key.left_shift, key.right_shift) * ((side * side * 3) >> 10)
+    from_x = clamp(x + (shift >> 8) - (mouth.inside_left << 8), 0, (mouth.inside_width - 2) << 8)
+    store(key.x, 0, from_x)
+    edges = offset(mouth.edges, key.picture * 2 * mouth.inside_width * layout.EDGE_STEPS)
     for n in range(8):
-        step = (key[_X + n] * layout.EDGE_STEPS + 128) >> 8
-        key[_TOP + n] = edges[step]
-        key[_BOTTOM + n] = edges[spec.inside_width * layout.EDGE_STEPS + step]
+        step = (key.x[n] * layout.EDGE_STEPS + 128) >> 8
+        key.top[n] = edges[step]
+        key.bottom[n] = edges[mouth.inside_width * layout.EDGE_STEPS + step]
 
 
 @kernel
-def _claim(spec: MouthSpec, key: Pointer, lips: Opening, y: int) -> Vector:
+def _claim(mouth: Mouth, key: InsideKey, lips: Opening, y: int) -> Vector:
     """Find a row of eight pixels in the key's picture, and give how well the key shows each."""
-    feather = spec.feather
-    top, bottom = load(INTS_8, key, _TOP), load(INTS_8, key, _BOTTOM)
+    feather = mouth.feather
+    top, bottom = load(INTS_8, key.top, 0), load(INTS_8, key.bottom, 0)
     below_bite = y - lips.bite
-    from_y = y + ((_ramp(below_bite, lips.gap, lips.per_gap) * key[_GAP_SHIFT]) >> 8)
+    from_y = y + ((_ramp(below_bite, lips.gap, lips.per_gap) * key.gap_shift) >> 8)
     height = bottom - top
     shown = _ramp(minimum(from_y - top, bottom - from_y), feather, lips.per_feather) << 2
     nearly = (clamp(height, 0, 3 * feather) * (lips.per_feather * 68 >> 8)) >> 16
     # A key with closed teeth cannot fill the gap between open ones.
     in_gap = clamp(minimum(below_bite, lips.gap - below_bite) + 128, 0, 256)
-    fit = 256 + ((in_gap * (key[_GAP_FIT] - 256)) >> 8)
+    fit = 256 + ((in_gap * (key.gap_fit - 256)) >> 8)
     # Stay off the key's own lips, but no further than the frame's pixel is off the frame's.
     clear = minimum(height >> 1, feather)
     from_y = maximum(from_y, top + minimum(y - lips.top, clear))
     from_y = minimum(from_y, bottom - minimum(lips.bottom - y, clear))
-    store(key, _Y, clamp(from_y - (spec.inside_top << 8), 0, (spec.inside_height - 2) << 8))
-    store(key, _LIGHT, key[_SHADE] - _light(lips, from_y - top, bottom - from_y))
-    return (((shown + nearly + 1) * fit * key[_WEIGHT]) >> 8) + 1
+    store(key.y, 0, clamp(from_y - (mouth.inside_top << 8), 0, (mouth.inside_height - 2) << 8))
+    store(key.light, 0, key.shade - _light(lips, from_y - top, bottom - from_y))
+    return (((shown + nearly + 1) * fit * key.weight) >> 8) + 1
 
 
 @kernel
 def _mix_row(
-    spec: MouthSpec, insides: Pointer, state: Pointer, keys: int, lips: Opening, y: int
+    mouth: Mouth, work: MouthWork, keys: int, lips: Opening, y: int
 ) -> tuple[Vector, Vector]:
     total = convert(INTS_8, 0)
     for n in range(keys):
-        key = offset(state, n * layout.KEY_STATE_SIZE)
-        claim = _claim(spec, key, lips, y)
+        key = work.keys[n]
+        claim = _claim(mouth, key, lips, y)
         if n == keys - 1:
-            edge = _ramp(minimum(y - lips.top, lips.bottom - y), spec.feather, lips.per_feather)
+            edge = _ramp(minimum(y - lips.top, lips.bottom - y), mouth.feather, lips.per_feather)
             wanted = (maximum(_ENOUGH_CLAIM - total, 0) * edge) >> 10
             claim = ((wanted * (claim >> 2)) >> 14) + if_less(total, 1, 1, 0)
-        store(key, _CLAIM, claim)
+        store(key.claim, 0, claim)
         total = total + claim
     per_total = quotient(1 << 30, total)
     light = _light(lips, y - lips.top, lips.bottom - y)
     first = second = convert(USHORTS_16, 64)
     for n in range(keys):
-        key = offset(state, n * layout.KEY_STATE_SIZE)
+        key = work.keys[n]
         # In 128ths. The key's own shadows come off, and the frame's go on.
-        share = (load(INTS_8, key, _CLAIM) * per_total) >> 14
-        share = (share * (load(INTS_8, key, _LIGHT) + light) + (1 << 16)) >> 17
+        share = (load(INTS_8, key.claim, 0) * per_total) >> 14
+        share = (share * (load(INTS_8, key.light, 0) + light) + (1 << 16)) >> 17
         if highest(share) > 0:
-            picture = offset(insides, key[_RECORD] * spec.inside_size)
-            x, from_y = load(INTS_8, key, _X), load(INTS_8, key, _Y)
-            colours, shares = sample_8(picture, 3 * spec.inside_width, x, from_y), spread(share)
+            picture = offset(mouth.insides, key.picture * mouth.inside_size)
+            x, from_y = load(INTS_8, key.x, 0), load(INTS_8, key.y, 0)
+            colours, shares = sample_8(picture, 3 * mouth.inside_width, x, from_y), spread(share)
             first = first + convert(USHORTS_16, colours[0] * shares[0])
             second = second + convert(USHORTS_16, colours[1] * shares[1])
     return convert(SHORTS_16, first >> 7), convert(SHORTS_16, second >> 7)
 
 
-@kernel
-def draw_inside(
-    spec: MouthSpec,
-    shapes: Pointer,
-    insides: Pointer,
-    bite: Pointer,
-    work: Pointer,
-    count: int,
-    gap: int,
-    out: Surface,
-) -> None:
-    """Draw over the opening, from the `count` shapes in `work`, with the teeth `gap` apart."""
-    mesh, state = offset(work, layout.WORK_MESH), offset(work, layout.WORK_KEYS)
-    left = min(max((mesh[_LEFT] >> 8) + 1, 0), spec.width)
-    columns = min((mesh[_RIGHT] >> 8) + 1, spec.width) - left
+@stage
+def draw_inside(mouth: Mouth, work: MouthWork, gap: int, out: Surface) -> None:
+    """Draw over the opening, from the pictures in `work`, with the teeth `gap` apart."""
+    mesh = work.mesh
+    left = min(max((mesh[_LEFT] >> 8) + 1, 0), mouth.width)
+    columns = min((mesh[_RIGHT] >> 8) + 1, mouth.width) - left
     grid = Grid(left, 0, 1, 1, columns, 1)
-    upper, lower = offset(work, layout.WORK_ROWS), offset(work, layout.WORK_ROWS + 3 * spec.pitch)
-    trace_row(mesh, mesh, layout.UPPER_LIP_ROW, grid, upper, spec.pitch)
-    trace_row(mesh, mesh, layout.LOWER_LIP_ROW, grid, lower, spec.pitch)
-    keys = _choose_keys(spec, shapes, work, count, gap)
+    upper, lower = work.positions, offset(work.positions, 3 * mouth.pitch)
+    trace_row(mesh, mesh, layout.UPPER_LIP_ROW, grid, upper, mouth.pitch)
+    trace_row(mesh, mesh, layout.LOWER_LIP_ROW, grid, lower, mouth.pitch)
+    keys = _choose_keys(mouth, work, gap)
     per_width = divide(1 << 24, max(mesh[_RIGHT] - mesh[_LEFT], 1))
-    per_gap, per_feather = divide(1 << 24, gap), divide(1 << 24, spec.feather)
-    shadow, edge = max(divide(spec.unit, 10), 256), max(spec.feather >> 1, 192)
+    per_gap, per_feather = divide(1 << 24, gap), divide(1 << 24, mouth.feather)
+    shadow, edge = max(divide(mouth.unit, 10), 256), max(mouth.feather >> 1, 192)
     per_shadow, per_edge = divide(1 << 24, shadow), divide(1 << 24, edge)
     for column in range(0, columns, 8):
         top = load(INTS_8, upper, column)
         bottom = if_less(counting(), columns - column, load(INTS_8, lower, column), top)
         first_row = max((lowest(if_less(top, bottom, top, 1 << 30)) >> 8) + 1, 0)
-        end_row = min((highest(if_less(top, bottom, bottom, 0)) + 255) >> 8, spec.height)
+        end_row = min((highest(if_less(top, bottom, bottom, 0)) + 255) >> 8, mouth.height)
         if first_row >= end_row:
             continue
         x = (counting() + (left + column)) << 8
         side = (((x - mesh[_LEFT]) * per_width) >> 15) - 256
         for n in range(keys):
-            _aim_key(spec, shapes, offset(state, n * layout.KEY_STATE_SIZE), x, side)
-        teeth = load(INTS_8, bite, left + column)
+            _aim_key(mouth, work.keys[n], x, side)
+        teeth = load(INTS_8, mouth.bite, left + column)
         lips = Opening(top, bottom, teeth, gap, per_gap, per_feather, shadow, per_shadow)
         # Teeth in a slit of a pixel or two would show as a row of dots.
         slit = (bottom - top - 128) >> 2
         for row in range(first_row, end_row):
             y = row << 8
-            first, second = _mix_row(spec, insides, state, keys, lips, y)
+            first, second = _mix_row(mouth, work, keys, lips, y)
             depth = minimum(minimum(y - top, bottom - y), slit)
             cover = spread(_ramp(depth, edge, per_edge) >> 2)
             at = row * out.stride + 3 * (left + column)

@@ -6,8 +6,8 @@ column is filled in between one row and the next.
 
 from typing import NamedTuple
 
-from talkhead.kernels.dialect import Pointer, kernel
-from talkhead.kernels.draw.mouth_layout import MESH_COLUMNS, MESH_ROWS, VERTICES, MouthSpec
+from talkhead.kernels.dialect import Pointer, kernel, stage
+from talkhead.kernels.draw.mouth_layout import MESH_COLUMNS, MESH_ROWS, VERTICES, Mouth
 from talkhead.kernels.lanes import (
     INTS_8,
     Vector,
@@ -88,8 +88,8 @@ def _extent(mesh: Pointer, row: int) -> tuple[int, int]:
 
 
 @kernel
-def _fill_band(spec: MouthSpec, above: Pointer, below: Pointer, grid: Grid, out: Pointer) -> None:
-    pitch = spec.pitch
+def _fill_band(mouth: Mouth, above: Pointer, below: Pointer, grid: Grid, out: Pointer) -> None:
+    pitch = mouth.pitch
     for column in range(0, grid.columns, 8):
         # Spare lanes hold stale numbers, which must not widen the band.
         top = if_less(counting(), grid.columns - column, load(INTS_8, above, column), 1 << 30)
@@ -116,13 +116,13 @@ def _fill_band(spec: MouthSpec, above: Pointer, below: Pointer, grid: Grid, out:
             from_x = if_less(y, top, load(INTS_8, out, at), from_x)
             from_y = if_less(y, top, load(INTS_8, out, at + pitch), from_y + y)
             # Clamping last keeps LLVM from making masked stores, which some CPUs run very slowly.
-            store(out, at, clamp(from_x, 0, spec.width << 8))
-            store(out, at + pitch, clamp(from_y, 0, spec.height << 8))
+            store(out, at, clamp(from_x, 0, mouth.width << 8))
+            store(out, at + pitch, clamp(from_y, 0, mouth.height << 8))
 
 
-@kernel
+@stage
 def fill_map(
-    spec: MouthSpec, mesh: Pointer, source: Pointer, grid: Grid, traced: Pointer, out: Pointer
+    mouth: Mouth, mesh: Pointer, source: Pointer, grid: Grid, traced: Pointer, out: Pointer
 ) -> None:
     """For each grid point under `mesh`, give the matching position under `source`.
 
@@ -133,11 +133,11 @@ def fill_map(
     while first < MESH_ROWS - 2 and _extent(mesh, first + 1)[1] <= grid.top << 8:
         first += 1
     last_y = (grid.top + (grid.rows - 1) * grid.row_step) << 8
-    above, below = traced, offset(traced, 3 * spec.pitch)
+    above, below = traced, offset(traced, 3 * mouth.pitch)
     for row in range(first, MESH_ROWS):
-        trace_row(mesh, source, row, grid, below, spec.pitch)
+        trace_row(mesh, source, row, grid, below, mouth.pitch)
         if row > first:
-            _fill_band(spec, above, below, grid, out)
+            _fill_band(mouth, above, below, grid, out)
             if _extent(mesh, row)[0] > last_y:
                 break
         above, below = below, above

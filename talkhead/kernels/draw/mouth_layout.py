@@ -1,11 +1,11 @@
-"""The buffers of the mouth's kernels, as Python and the kernels both see them.
+"""The records of the mouth's kernels.
 
 Positions are in 256ths of a pixel from the top left of the mouth's box. Pictures are packed RGB.
 """
 
-from typing import NamedTuple
-
-from talkhead.pose_layout import SHAPE_COUNT
+from talkhead.kernels.common import Box
+from talkhead.kernels.records import Array, Byte, Constant, Int, Part, Record, sized
+from talkhead.pose_layout import COORDINATE_COUNT, LAYER_COUNT, SHAPE_COUNT
 
 MESH_ROWS, MESH_COLUMNS = 20, 32
 UPPER_LIP_ROW, LOWER_LIP_ROW = 6, 7
@@ -22,57 +22,101 @@ MARGIN_BEFORE, MARGIN_AFTER = 2, 10
 EDGE_STEPS = 4
 """Samples of a shape's lip edges in each pixel."""
 LEAST_TOOTH_GAP = 128
-FILTER_PHASES = 64
 BLEND_CHUNK = 64
-MAP_ROWS = 64
-"""How many rows of positions are worked out at a time, to keep them in the fastest cache."""
-
-# The face's geometry table: which record draws each shape, the canonical mesh, how the mesh rides
-# on each anchor (in 4096ths), and the edge of the upper teeth at each column.
-GEOMETRY_CANONICAL = SHAPE_COUNT
-GEOMETRY_RIDERS = GEOMETRY_CANONICAL + MESH_SIZE
-GEOMETRY_BITE = GEOMETRY_RIDERS + 5 * MESH_SIZE
-
-# A shape's record. The anchors are as in a pose; the edges are the upper lip's, then the lower's.
-SHAPE_READY, SHAPE_TOOTH_GAP, SHAPE_OPENING, SHAPE_ANCHORS = 0, 1, 2, 3
-SHAPE_MESH = 16
-SHAPE_EDGES = SHAPE_MESH + MESH_SIZE
-
-# What the inner mouth keeps for each shape while it draws eight columns.
-KEY_STATE_SIZE = 64
-
-DRAWN = -1
-"""`draw_mouth` gives this, or else the number of a record that it needs and that is not ready."""
-
-
-class MouthSpec(NamedTuple):
-    """Sizes, in pixels or elements."""
-
-    width: int
-    height: int
-    stride: int
-    """Of a texture."""
-    texture_size: int
-    record_size: int
-    inside_left: int
-    """The inside is the part of a shape's own picture that can show between the lips."""
-    inside_top: int
-    inside_width: int
-    inside_height: int
-    inside_size: int
-    unit: int
-    """L, in 256ths of a pixel."""
-    feather: int
-    """In 256ths of a pixel."""
-    widest: int
-    """The record of the most open shape, which supplies what no other shape shows."""
-    pitch: int
-    """Of a row of positions."""
-
-
-# The work buffer: the frame's records and weights, its mesh, its inner-mouth state, then 6 rows
-# of positions along the mesh, 2 along the lips and a map of 2 x MAP_ROWS rows, or of every cell.
-WORK_RECORDS, WORK_WEIGHTS, WORK_MESH = 0, 48, 96
-WORK_KEYS = WORK_MESH + MESH_SIZE
-WORK_ROWS = WORK_KEYS + (SHAPE_COUNT + 1) * KEY_STATE_SIZE
 TRACED_ROWS = 6
+
+
+class Shape(Record):
+    """One picture of the mouth."""
+
+    is_ready: Int
+    tooth_gap: Int
+    opening: Int
+    anchors: Array[Int] = sized(COORDINATE_COUNT)
+    """As in a pose."""
+    mesh: Array[Int] = sized(MESH_SIZE)
+
+
+class Mouth(Constant):
+    """A face's mouth, at one size. Sizes are in pixels or elements."""
+
+    box: Box
+    """On the canvas."""
+    width: Int
+    height: Int
+    stride: Int
+    """Of a texture."""
+    texture_size: Int
+    inside_left: Int
+    """The inside is the part of a shape's own picture that can show between the lips."""
+    inside_top: Int
+    inside_width: Int
+    inside_height: Int
+    inside_size: Int
+    unit: Int
+    """L, in 256ths of a pixel."""
+    feather: Int
+    """In 256ths of a pixel."""
+    widest: Int
+    """The most open picture, which supplies what no other shows."""
+    pitch: Int
+    """Of a row of positions."""
+    map_rows: Int
+    """How many rows of positions are worked out at a time."""
+    pictures: Array[Int] = sized(SHAPE_COUNT)
+    """Which of the face's draws each of SHAPES."""
+    canonical: Part[Int]
+    """The half-open mesh that every texture lies under."""
+    riders: Part[Int]
+    """For each coordinate of the anchors, how each vertex follows it, in 4096ths."""
+    bite: Part[Int]
+    """The edge of the upper teeth at each column."""
+    shapes: Part[Shape]
+    edges: Part[Int]
+    """For each picture, its upper lip's and then its lower lip's."""
+    textures: Part[Byte]
+    insides: Part[Byte]
+
+
+class Drawings(Constant):
+    """What a drawn face has to choose from."""
+
+    shown: Array[Int] = sized(SHAPE_COUNT)
+    """For each of SHAPES, the one whose drawing shows it."""
+    anchors: Array[Array[Int]] = sized(SHAPE_COUNT, COORDINATE_COUNT)
+    stages: Array[Int] = sized(LAYER_COUNT)
+    bend: Int
+    """How far a drawing's anchors are displaced toward a pose's."""
+
+
+class InsideKey(Record):
+    """One picture's part in the inner mouth, at eight columns."""
+
+    x: Array[Int] = sized(8)
+    top: Array[Int] = sized(8)
+    bottom: Array[Int] = sized(8)
+    light: Array[Int] = sized(8)
+    y: Array[Int] = sized(8)
+    claim: Array[Int] = sized(8)
+    picture: Int
+    weight: Int
+    gap_shift: Int
+    gap_fit: Int
+    shade: Int
+    left_shift: Int
+    right_shift: Int
+    spare: Int
+
+
+class MouthWork(Record):
+    """Room to work on one frame's mouth."""
+
+    mesh: Array[Int] = sized(MESH_SIZE)
+    keys: Array[InsideKey] = sized(SHAPE_COUNT + 1)
+    pictures: Array[Int] = sized(SHAPE_COUNT + 1)
+    """Those that take part, with `weights` that sum to 256."""
+    weights: Array[Int] = sized(SHAPE_COUNT + 1)
+    count: Int
+    spare: Int
+    positions: Array[Int] = sized(0)
+    """TRACED_ROWS rows along the mesh, and then a row of x and of y for each of `map_rows`."""

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from talkhead.kernels.dialect import Pointer, kernel
+from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.draw import mouth_layout as layout
 from talkhead.kernels.draw.mesh_map import Grid, fill_map
-from talkhead.kernels.draw.mouth_layout import MouthSpec
+from talkhead.kernels.draw.mouth_layout import Mouth
 from talkhead.kernels.draw.sampling import between, bilinear, narrowed, sample_8, store_8, widened
 from talkhead.kernels.lanes import (
     INTS_8,
@@ -116,7 +116,7 @@ def _cells_before(position: int, size: int, count: int) -> int:
 
 
 @kernel
-def _lip_zone(spec: MouthSpec, mesh: Pointer, columns: int, rows: int) -> tuple[int, int, int, int]:
+def _lip_zone(mouth: Mouth, mesh: Pointer, columns: int, rows: int) -> tuple[int, int, int, int]:
     """The cells round the lips, where the warp is cut or steep: left, top, right and bottom."""
     upper, lower = (
         layout.UPPER_LIP_ROW * layout.MESH_COLUMNS,
@@ -126,21 +126,21 @@ def _lip_zone(spec: MouthSpec, mesh: Pointer, columns: int, rows: int) -> tuple[
     for column in range(layout.LEFT_CORNER_COLUMN, layout.RIGHT_CORNER_COLUMN + 1):
         top = min(top, mesh[layout.VERTICES + upper + column])
         bottom = max(bottom, mesh[layout.VERTICES + lower + column])
-    beside = spec.unit * _BESIDE >> 8
+    beside = mouth.unit * _BESIDE >> 8
     return (
         _cells_before(mesh[upper + layout.LEFT_CORNER_COLUMN] - beside, layout.CELL_WIDTH, columns),
-        _cells_before(top - (spec.unit * _ABOVE >> 8), layout.CELL_HEIGHT, rows),
+        _cells_before(top - (mouth.unit * _ABOVE >> 8), layout.CELL_HEIGHT, rows),
         _cells_before(
             mesh[upper + layout.RIGHT_CORNER_COLUMN] + beside, layout.CELL_WIDTH, columns - 1
         )
         + 1,
-        _cells_before(bottom + (spec.unit * _BELOW >> 8), layout.CELL_HEIGHT, rows - 1) + 1,
+        _cells_before(bottom + (mouth.unit * _BELOW >> 8), layout.CELL_HEIGHT, rows - 1) + 1,
     )
 
 
-@kernel
+@stage
 def warp(
-    spec: MouthSpec,
+    mouth: Mouth,
     mesh: Pointer,
     canonical: Pointer,
     texture: Surface,
@@ -148,13 +148,13 @@ def warp(
     work: Pointer,
 ) -> None:
     """Draw `texture`, which lies under the canonical mesh, as it lies under `mesh`."""
-    positions = offset(work, layout.TRACED_ROWS * spec.pitch)
-    columns, rows = divide(spec.width, layout.CELL_WIDTH), divide(spec.height, layout.CELL_HEIGHT)
-    left, top, right, bottom = _lip_zone(spec, mesh, columns, rows)
+    positions = offset(work, layout.TRACED_ROWS * mouth.pitch)
+    columns, rows = divide(mouth.width, layout.CELL_WIDTH), divide(mouth.height, layout.CELL_HEIGHT)
+    left, top, right, bottom = _lip_zone(mouth, mesh, columns, rows)
 
     cells = Grid(0, 0, layout.CELL_WIDTH, layout.CELL_HEIGHT, columns + 1, rows + 1)
-    fill_map(spec, mesh, canonical, cells, work, positions)
-    line = spec.pitch
+    fill_map(mouth, mesh, canonical, cells, work, positions)
+    line = mouth.pitch
     for row in range(rows):
         band = Surface(offset(out.pixels, row * layout.CELL_HEIGHT * out.stride), out.stride)
         for column in range(columns):
@@ -164,16 +164,10 @@ def warp(
                 _draw_cell(texture, band, column * layout.CELL_WIDTH, xs, ys)
 
     width = max(right - left, 0) * layout.CELL_WIDTH
-    for y in range(top * layout.CELL_HEIGHT, bottom * layout.CELL_HEIGHT, layout.MAP_ROWS):
-        lips = Grid(
-            left * layout.CELL_WIDTH,
-            y,
-            1,
-            1,
-            width,
-            min(layout.MAP_ROWS, bottom * layout.CELL_HEIGHT - y),
-        )
-        fill_map(spec, mesh, canonical, lips, work, positions)
+    y, end = top * layout.CELL_HEIGHT, bottom * layout.CELL_HEIGHT
+    while y < end:
+        lips = Grid(left * layout.CELL_WIDTH, y, 1, 1, width, min(mouth.map_rows, end - y))
+        fill_map(mouth, mesh, canonical, lips, work, positions)
         for row in range(lips.rows):
             start = (y + row) * out.stride + 3 * lips.left
             for group in range(0, width, 8):
@@ -182,3 +176,4 @@ def warp(
                 from_y = load(INTS_8, positions, (2 * row + 1) * line + column)
                 first, second = sample_8(texture.pixels, texture.stride, from_x, from_y)
                 store_8(out.pixels, start + 3 * column, first, second)
+        y += lips.rows

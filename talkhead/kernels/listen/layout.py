@@ -1,11 +1,28 @@
-"""The buffers of the listening kernels, as Python and the kernels both see them."""
+"""The records of listening."""
 
+from talkhead.kernels.common import TICKS, Ticks
+from talkhead.kernels.records import (
+    Array,
+    Byte,
+    Int,
+    Long,
+    Part,
+    Real,
+    Record,
+    Ring,
+    Short,
+    SignedByte,
+    sized,
+)
+
+MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 1_000, 768_000
 FRAMES_A_SECOND = 100
+FRAME_TICKS = TICKS // FRAMES_A_SECOND
 BANDS = 40
+LONGEST_WINDOW = 1024
+"""In samples. Above 40 kHz, neighbouring samples are averaged so as to fit."""
+MOST_BINS = 384
 
-# A frame of heard lips is three signed bytes. Opening and width are counted from their means in
-# speech, with DEVIATION to a standard deviation. SPEECH is the chance that anyone speaks, to SURE.
-HEARD_OPENING, HEARD_WIDTH, HEARD_SPEECH, HEARD_SIZE = range(4)
 DEVIATION = 32
 SURE = 100
 
@@ -24,27 +41,163 @@ WIDTH = 128
 TAPS = 3
 DILATIONS = (1, 1, 3, 6, 12, 1)
 LAYERS = len(DILATIONS)
-RING = 32
-"""The steps that each layer remembers: a power of two, and more than its taps span."""
+STEPS_KEPT = tuple((TAPS - 1) * dilation + 1 for dilation in DILATIONS)
 FRAMES_AHEAD = 10
 """An answer is about the sound this many frames before the last that was given."""
 MEMORY_SECONDS = 15
 """Nothing that was heard longer ago changes an answer."""
+CLASS_COUNT, LOOK_COUNT = 30, 21
+"""As viseme_db/voices/classes.yaml lists them."""
+LIP_OUTPUTS = 4
+"""After a score for each class: opening and width as our own motion has them for the true
+phones, which only helps in training, and then as they were tracked in video."""
+REST, SHUT = 0, 1
+"""The looks of silence, and of p, b and m. Silence is also the first class."""
 
-# The network's memory: the peak above its least, each layer's ring, and then room to work.
-PEAK = 0
-RINGS = 8
-SUMS = RINGS + LAYERS * RING * WIDTH
-ACTIVE = SUMS + WIDTH
-MEMORY_SIZE = ACTIVE + TAPS * WIDTH + 4
-# Its counts: frames to take now, frames taken so far within the ring, and then room to work.
-GIVEN, CLOCK, ROWS = range(3)
-COUNTS_SIZE = ROWS + TAPS * WIDTH + 4
+LAG = 5
+"""Frames of hindsight with which a look is decided. More would hardly help."""
+SHORTEST_LOOK = 3
+"""In frames. Any shorter, and the mouth would flutter."""
+LEAST_CHANCE = 0.002
+FAVOUR_FOR_SHUT = 2.15
+"""A missed closure is noticed more than a needless one."""
+ANSWERS_AT_ONCE = FRAMES_AHEAD + 3 * FRAMES_A_STEP
+"""The most that one call adds, which is when a sound ends."""
 
-# The search's settings. It has the states from LOW up to HIGH, each at its number modulo ROOM,
-# with ARCS ways into each. It remembers DEPTH frames, and decides each LAG frames after it.
-# ROOM and DEPTH are powers of two. BEST is the likeliest state at frame NOW.
-FRAME_COUNT, COLUMN_COUNT, LOW, HIGH, ROOM, ARCS, DEPTH, LAG, NOW, BEST, SETTINGS_SIZE = range(11)
-# A state: the column of scores that it takes, and the frames in which it is expected.
-COLUMN, OPENS, CLOSES, STATE_SIZE = range(4)
+ARCS = 4
 IMPOSSIBLE = -1e9
+
+
+class HeardFrame(Record):
+    """The lips as they are heard."""
+
+    opening: SignedByte
+    """From its mean in speech, with DEVIATION to a standard deviation."""
+    width: SignedByte
+    speech: SignedByte
+    """The chance that anyone speaks, up to SURE."""
+
+
+HEARD_SIZE = len(bytes(HeardFrame()))
+
+
+class Answer(Record):
+    """What one frame was taken for."""
+
+    lips: HeardFrame
+    look: Byte
+    """Once it is decided."""
+    fit: Real
+    """The log score of the likeliest look."""
+    chances: Array[Real] = sized(CLASS_COUNT)
+
+
+class Filters(Record):
+    """How a frame is measured, at one sample rate."""
+
+    group: Int
+    """How many samples are averaged into one."""
+    length: Int
+    """Of a frame, in such samples."""
+    size: Int
+    """With zeros after it: a power of two."""
+    bins: Int
+    window: Array[Real] = sized(LONGEST_WINDOW)
+    bands: Array[Byte] = sized(MOST_BINS)
+    """For each bin, the band that falls over it, counted from 1. The next one rises."""
+    rising: Array[Real] = sized(MOST_BINS)
+    falling: Array[Real] = sized(MOST_BINS)
+
+
+class Spectrum(Record):
+    """The sound of the frame that is being gathered."""
+
+    total: Int
+    summed: Int
+    frame: Int
+    held: Int
+    samples: Array[Short] = sized(LONGEST_WINDOW)
+    real: Array[Real] = sized(LONGEST_WINDOW // 2)
+    imaginary: Array[Real] = sized(LONGEST_WINDOW // 2)
+    power: Array[Real] = sized(BANDS + 3)
+    """Of the last frame, from the second place on."""
+
+
+class Network(Record):
+    """Its memory, and room to work."""
+
+    peak: Real
+    """Above its least."""
+    frames: Long
+    newest: Array[Int] = sized(LAYERS)
+    """Where each layer's last input lies among its STEPS_KEPT."""
+    inputs: Array[Array[Real]] = sized(sum(STEPS_KEPT), WIDTH)
+    sums: Array[Real] = sized(WIDTH)
+    active: Array[Real] = sized(TAPS * WIDTH + 4)
+    rows: Array[Short] = sized(TAPS * WIDTH + 4)
+
+
+class Path(Record):
+    """The likeliest way to one state of the search for looks."""
+
+    total: Real
+    looks: Int
+    """Its last few, five bits each, with the newest lowest."""
+
+
+class Ear(Record):
+    """All that is kept in order to listen to one sound."""
+
+    sample_rate: Int
+    """0 while there is none."""
+    start: Ticks
+    seconds: Long
+    samples: Int
+    """Those heard beyond the whole seconds."""
+    filters: Filters
+    spectrum: Spectrum
+    network: Network
+    answers: Ring[Answer] = sized(32)
+    """Numbered by their frames."""
+    lips_taken: Long
+    decided: Long
+    """The first frame whose look is not."""
+    paths: Array[Array[Path]] = sized(LOOK_COUNT, SHORTEST_LOOK)
+    best: Path
+    look: Int
+    held: Int
+    """The frames for which the look has been shown, and for which none has been heard."""
+    quiet: Int
+
+
+class State(Record):
+    """One step of what a text may say."""
+
+    column: Int
+    """Of the scores."""
+    opens: Int
+    """The first and last frames in which it is expected."""
+    closes: Int
+    sources: Array[Int] = sized(ARCS)
+    """The ways into it: from how many states back, and at what cost."""
+    costs: Array[Real] = sized(ARCS)
+
+
+class Search(Record):
+    """The search through a text. It has the states from `low` up to `high`."""
+
+    low: Int
+    high: Int
+    columns: Int
+    lag: Int
+    now: Int
+    best: Int
+    """The likeliest state at frame `now`."""
+    room: Int
+    """A power of two. Each state lies at its number modulo this."""
+    depth: Int
+    """A power of two, and more than `lag`: the frames that are remembered."""
+    states: Part[State]
+    totals: Part[Real]
+    """Two rows, of which the first is the past."""
+    choices: Part[Byte]

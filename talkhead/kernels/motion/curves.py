@@ -1,22 +1,12 @@
-"""The curves in time that the pose kernel is made of. Times are in seconds from now."""
+"""The curves in time that motion is made of. Times are in seconds from now."""
 
-import numpy as np
-
-from talkhead.kernels.dialect import Pointer, kernel
-from talkhead.kernels.motion.layout import (
-    DECAY,
-    END,
-    KEY_SIZE,
-    LEAD,
-    ONSET,
-    REACH,
-    START,
-    STRENGTH,
-    TICKS,
-)
+from talkhead.kernels.common import TICKS
+from talkhead.kernels.dialect import kernel, real
+from talkhead.kernels.motion.layout import REACH, Key, Pull
+from talkhead.kernels.records import Ring
 
 # The mouth holds its shape through a pause shorter than this.
-_BRIEF_PAUSE = 0.12
+_BRIEF_PAUSE = round(0.12 * TICKS)
 # A sound longer than twice this holds its shape through its middle.
 _KEYFRAME_MORPH = 0.15
 # The pull of a sound longer than twice this is level through its middle.
@@ -31,12 +21,8 @@ _CONTACT_RAMP = 0.033
 _SOUND_BLEND = 0.06
 # A soft limit changes nothing below this share of itself.
 _KNEE = 0.75
-
-
-@kernel
-def index_of(value: float) -> int:
-    """A whole number that was stored as a float. 32-bit ARM converts only to int32 by itself."""
-    return int(np.int32(value))
+_FURTHEST = 2**31 - 1
+_TICK = 1 / TICKS
 
 
 @kernel
@@ -47,9 +33,23 @@ def smooth(x: float) -> float:
 
 
 @kernel
-def seconds(keys: Pointer, field: int, now: float) -> float:
-    """How long after `now` one of a key's times is."""
-    return float((keys[field] - now) * (1.0 / TICKS))
+def pulse(age: float, rise: float, stay: float, fall: float) -> float:
+    """From 0 to 1 and back. All movement of the head is made of these, so that nothing jerks."""
+    if not 0.0 < age < rise + stay + fall:
+        return 0.0
+    return smooth(age / rise) - smooth((age - rise - stay) / fall)
+
+
+@kernel
+def seconds(ticks: int) -> float:
+    """A span of time, cut to about half an hour either way."""
+    return real(min(max(ticks, -_FURTHEST), _FURTHEST)) * _TICK
+
+
+@kernel
+def timing(key: Key, now: int) -> tuple[float, float]:
+    """When a key starts and ends."""
+    return seconds(key.start - now), seconds(key.end - now)
 
 
 @kernel
@@ -83,41 +83,35 @@ def insistence(start: float, end: float) -> float:
 
 
 @kernel
-def dominance(table: Pointer, row: int, start: float, end: float) -> float:
+def dominance(pull: Pull, start: float, end: float) -> float:
     """How hard a sound pulls on one channel (after Cohen and Massaro)."""
-    lead = table[row + LEAD]
-    spread = table[row + (ONSET if start + end > 2.0 * lead else DECAY)]
-    distance = _from_middle(start - lead, end - lead) / spread
+    spread = pull.onset if start + end > 2.0 * pull.lead else pull.decay
+    distance = _from_middle(start - pull.lead, end - pull.lead) / spread
     fall = 1.0 / (1.0 + distance * distance)
-    return float(table[row + STRENGTH] * fall * fall * _tail(start, end))
+    return pull.strength * fall * fall * _tail(start, end)
 
 
 @kernel
-def _morph(keys: Pointer, first: int, now: float) -> float:
+def _morph(first: Key, second: Key, now: int) -> float:
     """How far the morph from the centre of one key to that of the next has come."""
-    start, end = seconds(keys, first + START, now), seconds(keys, first + END, now)
+    start, end = timing(first, now)
     leave = end - min(0.5 * (end - start), _KEYFRAME_MORPH)
-    second = first + KEY_SIZE
-    start, end = seconds(keys, second + START, now), seconds(keys, second + END, now)
+    start, end = timing(second, now)
     arrive = start + min(0.5 * (end - start), _KEYFRAME_MORPH)
-    return smooth(-leave / max(arrive - leave, 1.0 / TICKS))
+    return smooth(-leave / max(arrive - leave, _TICK))
 
 
 @kernel
-def _joined(keys: Pointer, first: int) -> bool:
-    return bool(keys[first + KEY_SIZE + START] - keys[first + END] < _BRIEF_PAUSE * TICKS)
-
-
-@kernel
-def keyframe_weight(keys: Pointer, key: int, stop: int, now: float) -> float:
-    """A key's share when only neighbouring keys are blended. `stop` is where the keys end."""
-    start, end = seconds(keys, key + START, now), seconds(keys, key + END, now)
-    if key > 0 and _joined(keys, key - KEY_SIZE):
-        rise = _morph(keys, key - KEY_SIZE, now)
+def keyframe_weight(keys: Ring[Key], number: int, now: int) -> float:
+    """A key's share when only neighbouring keys are blended."""
+    before, key, after = keys[number - 1], keys[number], keys[number + 1]
+    start, end = timing(key, now)
+    if number > 0 and key.start - before.end < _BRIEF_PAUSE:
+        rise = _morph(before, key, now)
     else:
         rise = _tail(start, 0.0)
-    if key + KEY_SIZE < stop and _joined(keys, key):
-        return rise * (1.0 - _morph(keys, key, now))
+    if number + 1 < keys.end and after.start - key.end < _BRIEF_PAUSE:
+        return rise * (1.0 - _morph(key, after, now))
     return rise * _tail(0.0, end)
 
 

@@ -1,11 +1,25 @@
-"""How strongly the sounds are said: as they are heard to be, and less so in a mumble."""
+"""How strongly the sounds are said: as they are heard to be, clearly, or in a mumble."""
 
-from talkhead.kernels.dialect import Pointer, kernel
-from talkhead.kernels.listen import layout as heard
-from talkhead.kernels.motion import layout as at
-from talkhead.kernels.motion.curves import index_of, seconds, share_of_time, smooth, soft_limit
-from talkhead.kernels.motion.mouth import REST, Span
-from talkhead.pose_layout import POSE_ANCHORS
+from talkhead.kernels.dialect import kernel, real
+from talkhead.kernels.listen.layout import DEVIATION, FRAMES_A_SECOND, SURE
+from talkhead.kernels.motion.curves import seconds, share_of_time, smooth, soft_limit, timing
+from talkhead.kernels.motion.layout import (
+    CONSONANT,
+    HEARD_REACH,
+    JAW,
+    OPENING,
+    REACH,
+    SETTLE,
+    WIDTH,
+    Hearing,
+    KeptProfile,
+    MouthPose,
+    Movement,
+    TimedLips,
+)
+from talkhead.kernels.motion.mouth import REST, Moment, opening_of, width_of
+from talkhead.kernels.records import Ring
+from talkhead.pose_layout import CHIN_Y, COORDINATE_COUNT, LEFT_X, LOWER_Y, RIGHT_X
 
 # A mumble takes this share from the movement of a brief sound, and none from one this long,
 # which has time to arrive (Lindblom's undershoot).
@@ -13,75 +27,80 @@ _MUMBLE = 0.4
 _BRIEF, _UNHURRIED = 0.14, 0.2
 # Real lips now and then go further, but the pictures would look stretched.
 _MOST_DEVIATIONS = 1.8
+# So that the frames of sure speech around any instant weigh 1 in all.
+_FRAME_WEIGHT = 1 / (HEARD_REACH * HEARD_REACH * FRAMES_A_SECOND * SURE)
+_PER_DEVIATION = 1 / DEVIATION
 
 
 @kernel
-def _heard_lips(stretches: Pointer, frames: Pointer, now: float) -> tuple[float, float, float]:
+def _heard_lips(lips: Ring[TimedLips], now: int) -> tuple[float, float, float]:
     """The chance of speech around `now`, then opening and width in deviations, times that."""
     speech = opening = width = 0.0
-    row = 0
-    while stretches[row + at.FRAME_COUNT]:
-        before = -seconds(stretches, row + at.BEGIN, now) * heard.FRAMES_A_SECOND - 0.5
-        reach = at.HEARD_REACH * heard.FRAMES_A_SECOND
-        count = stretches[row + at.FRAME_COUNT]
-        low = index_of(min(max(before - reach, 0.0), count))
-        for frame in range(low, index_of(min(max(before + reach + 1.0, 0.0), count))):
-            first = (index_of(stretches[row + at.FIRST_FRAME]) + frame) * heard.HEARD_SIZE
-            weight = max(reach - abs(frame - before), 0.0) / (reach * reach)
-            weight *= frames[first + heard.HEARD_SPEECH] / heard.SURE
-            speech += weight
-            opening += weight * frames[first + heard.HEARD_OPENING] / heard.DEVIATION
-            width += weight * frames[first + heard.HEARD_WIDTH] / heard.DEVIATION
-        row += at.STRETCH_SIZE
+    for number in range(lips.first, lips.end):
+        frame, distance = lips[number].frame, seconds(lips[number].time - now)
+        if distance >= HEARD_REACH:
+            break
+        weight = max(HEARD_REACH - abs(distance), 0.0) * _FRAME_WEIGHT * real(frame.speech)
+        speech += weight
+        opening += weight * real(frame.opening) * _PER_DEVIATION
+        width += weight * real(frame.width) * _PER_DEVIATION
     return speech, opening, width
 
 
 @kernel
-def _change(table: Pointer, channel: int, own: float, speech: float, deviation: float) -> float:
-    row = channel * at.HEARING_SIZE
-    return float(
-        table[row + at.GAIN] * deviation
-        + speech * table[row + at.YIELD] * (table[row + at.MEAN] - own)
-    )
+def _change(hearing: Hearing, own: float, speech: float, deviation: float) -> float:
+    return hearing.gain * deviation + speech * hearing.yielding * (hearing.mean - own)
 
 
 @kernel
-def follow_sound(
-    work: Pointer, table: Pointer, stretches: Pointer, frames: Pointer, now: float
-) -> None:
+def follow_sound(mouth: MouthPose, movement: Movement, lips: Ring[TimedLips], now: int) -> None:
     """Move the anchors toward the lips that are heard. Where no speech is, they stay."""
-    speech, opening, width = _heard_lips(stretches, frames, now)
+    speech, opening, width = _heard_lips(lips, now)
     if speech:
         opening, width = soft_limit(opening, _MOST_DEVIATIONS), soft_limit(width, _MOST_DEVIATIONS)
-        lips, speaking = POSE_ANCHORS, 1.0 - work[REST]
-        gap = work[lips + at.UPPER_Y] - work[lips + at.LOWER_Y]
-        work[lips + at.LOWER_Y] -= speaking * _change(table, at.OPENING, gap, speech, opening)
-        span = work[lips + at.RIGHT_X] - work[lips + at.LEFT_X]
-        widening = 0.5 * speaking * _change(table, at.WIDTH, span, speech, width)
-        work[lips + at.LEFT_X] -= widening
-        work[lips + at.RIGHT_X] += widening
-        drop = -work[lips + at.CHIN_Y]
-        work[lips + at.CHIN_Y] -= speaking * _change(table, at.JAW, drop, speech, opening)
+        anchors, hearing, speaking = mouth.anchors, movement.hearing, 1.0 - mouth.weights[REST]
+        anchors[LOWER_Y] -= speaking * _change(
+            hearing[OPENING], opening_of(anchors), speech, opening
+        )
+        widening = 0.5 * speaking * _change(hearing[WIDTH], width_of(anchors), speech, width)
+        anchors[LEFT_X] -= widening
+        anchors[RIGHT_X] += widening
+        anchors[CHIN_Y] -= speaking * _change(hearing[JAW], -anchors[CHIN_Y], speech, opening)
 
 
 @kernel
-def mumble(
-    work: Pointer, anchors: Pointer, keys: Pointer, span: Span, now: float, free: float
-) -> None:
+def speak_clearly(
+    mouth: MouthPose, profiles: Ring[KeptProfile], moment: Moment, free: float
+) -> bool:
+    """Add `free` of each vowel's clear-speech displacement. Gives whether a factor applies."""
+    displaced = False
+    for number in range(moment.keys.first, moment.end):
+        key = moment.keys[number]
+        start, end = timing(key, moment.now)
+        amount = free * share_of_time(start, end) * key.clear
+        displaced |= key.clear != 0.0
+        if amount and key.vowel_class != CONSONANT:
+            u = min(max(-start / (end - start), 0.0), 1.0)
+            for coordinate in range(COORDINATE_COUNT):
+                terms = profiles[key.profile].profile.cubics[key.vowel_class][coordinate]
+                displacement = terms[0] + u * (terms[1] + u * (terms[2] + u * terms[3]))
+                mouth.anchors[coordinate] += amount * displacement
+    return displaced
+
+
+@kernel
+def mumble(mouth: MouthPose, movement: Movement, moment: Moment, free: float) -> None:
     """Where the clear-speech factor is below 0, draw `free` of the lips toward rest."""
     amount = nearby = 0.0
     pause = 1.0
-    for number in range(span[0], span[1]):
-        key = number * at.KEY_SIZE
-        start, end = seconds(keys, key + at.START, now), seconds(keys, key + at.END, now)
-        factor, share = max(-keys[key + at.FACTOR], 0.0), share_of_time(start, end)
+    for number in range(moment.keys.first, moment.end):
+        start, end = timing(moment.keys[number], moment.now)
+        factor, share = max(-moment.keys[number].clear, 0.0), share_of_time(start, end)
         amount += factor * share * smooth((_UNHURRIED - (end - start)) / (_UNHURRIED - _BRIEF))
-        nearness = smooth((at.REACH - max(start, -end)) / (at.REACH - at.SETTLE))
+        nearness = smooth((REACH - max(start, -end)) / (REACH - SETTLE))
         nearby, pause = max(nearby, factor * nearness), pause - share
     # The lips move before and after speech too.
     amount += pause * nearby
-    for coordinate in range(at.COORDINATE_COUNT):
-        distance = (
-            anchors[REST * at.COORDINATE_COUNT + coordinate] - work[POSE_ANCHORS + coordinate]
-        )
-        work[POSE_ANCHORS + coordinate] += _MUMBLE * free * amount * distance
+    for coordinate in range(COORDINATE_COUNT):
+        distance = movement.anchors[REST][coordinate] - mouth.anchors[coordinate]
+        mouth.anchors[coordinate] += _MUMBLE * free * amount * distance

@@ -1,26 +1,47 @@
 """The mouth at one instant, from the keys around it."""
 
+from typing import NamedTuple
+
+from talkhead.kernels.common import TICKS
 from talkhead.kernels.dialect import Pointer, kernel
-from talkhead.kernels.motion import layout as at
 from talkhead.kernels.motion.curves import (
     contact,
     dominance,
     haste,
-    index_of,
     insistence,
     keyframe_weight,
     seconds,
-    share_of_time,
     smooth,
     soft_limit,
+    timing,
 )
-from talkhead.pose_layout import POSE_ANCHORS, SHAPE_COUNT
+from talkhead.kernels.motion.layout import (
+    BILABIAL,
+    JAW,
+    LABIODENTAL,
+    LOOK_AHEAD,
+    OPENING,
+    SETTLE,
+    WIDTH,
+    Key,
+    MouthPose,
+    Movement,
+    Pull,
+)
+from talkhead.kernels.records import Array, Ring
+from talkhead.pose_layout import (
+    CHIN_X,
+    CHIN_Y,
+    COORDINATE_COUNT,
+    LEFT_X,
+    LOWER_Y,
+    RIGHT_X,
+    SHAPE_COUNT,
+    UPPER_Y,
+)
 
-Span = tuple[int, int, int]
-"""The numbers of the first key within reach and the first past it, and the count of all keys.
-
-Loops count keys because a range with a step divides, which 32-bit ARM does in a library.
-"""
+Shares = tuple[float, float, float]
+"""One for each of the CHANNELS."""
 
 REST = 0
 # Each picture costs drawing time, so those below this share of the heaviest are left out. The
@@ -30,238 +51,188 @@ _CONTEXT_BLEND = 0.1
 _OPENING_BLEND = 0.1
 # In L. Any nearer, and a hasty w or a mumbled vowel is read as b, and th hides its tongue.
 _LEAST_GAP = 0.04
-_TOUCHING = 0.002 * at.TICKS
+_TOUCHING = round(0.002 * TICKS)
+
+
+class Moment(NamedTuple):
+    """An instant, and the keys that reach it: those from `keys.first` up to `end`."""
+
+    now: int
+    keys: Ring[Key]
+    end: int
 
 
 @kernel
-def first_key(keys: Pointer, count: int, now: float) -> int:
-    """The number of the first key that still reaches `now`."""
-    low, high = 0, count
-    while low < high:
-        middle = (low + high) >> 1
-        if seconds(keys, middle * at.KEY_SIZE + at.END, now) > -at.REACH:
-            high = middle
-        else:
-            low = middle + 1
-    return low
+def opening_of(anchors: Pointer) -> float:
+    """The gap between the lips."""
+    gap: float = anchors[UPPER_Y] - anchors[LOWER_Y]
+    return gap
 
 
 @kernel
-def _channel(coordinate: int) -> int:
-    if coordinate >= at.CHIN_X:
-        return at.JAW
-    return at.WIDTH if (coordinate == at.LEFT_X) | (coordinate == at.RIGHT_X) else at.OPENING
+def width_of(anchors: Pointer) -> float:
+    """From corner to corner."""
+    width: float = anchors[RIGHT_X] - anchors[LEFT_X]
+    return width
 
 
 @kernel
-def _add_key(
-    work: Pointer,
-    anchors: Pointer,
-    keys: Pointer,
-    key: int,
-    now: float,
-    pulls: tuple[float, float, float],
-) -> None:
-    """Add a key's shape to the weights and the anchors, with a pull for each channel."""
-    known = smooth((at.LOOK_AHEAD - seconds(keys, key + at.KNOWN_AT, now)) / _CONTEXT_BLEND)
-    early, shape = index_of(keys[key + at.EARLY_SHAPE]), index_of(keys[key + at.SHAPE])
-    known = 0.0 if early == shape else known
-    work[early] += pulls[at.OPENING] * (1.0 - known)
-    work[shape] += pulls[at.OPENING] * known
-    for coordinate in range(at.COORDINATE_COUNT):
-        place = anchors[early * at.COORDINATE_COUNT + coordinate]
-        place += known * (anchors[shape * at.COORDINATE_COUNT + coordinate] - place)
-        work[POSE_ANCHORS + coordinate] += pulls[_channel(coordinate)] * place
+def _share_for(coordinate: int, shares: Shares) -> float:
+    if coordinate >= CHIN_X:
+        return shares[JAW]
+    return shares[WIDTH] if (coordinate == LEFT_X) | (coordinate == RIGHT_X) else shares[OPENING]
 
 
 @kernel
-def _natural_pulls(
-    work: Pointer, table: Pointer, group: float, start: float, end: float
-) -> tuple[float, float, float]:
+def _add_key(mouth: MouthPose, movement: Movement, key: Key, now: int, pulls: Shares) -> None:
+    """Add a key's shape to the weights and the anchors."""
+    known = smooth((LOOK_AHEAD - seconds(key.known_at - now)) / _CONTEXT_BLEND)
+    known = 0.0 if key.early_shape == key.shape else known
+    mouth.weights[key.early_shape] += pulls[OPENING] * (1.0 - known)
+    mouth.weights[key.shape] += pulls[OPENING] * known
+    early, final = movement.anchors[key.early_shape], movement.anchors[key.shape]
+    for coordinate in range(COORDINATE_COUNT):
+        place = early[coordinate] + known * (final[coordinate] - early[coordinate])
+        mouth.anchors[coordinate] += _share_for(coordinate, pulls) * place
+
+
+@kernel
+def _natural_pulls(mouth: MouthPose, pulls: Array[Pull], start: float, end: float) -> Shares:
     """Find a sound's pull on each channel, and add to the anchors what haste makes of its aim."""
-    opening_row = index_of(group) * at.CHANNEL_COUNT * at.DOMINANCE_SIZE
-    width_row = opening_row + at.WIDTH * at.DOMINANCE_SIZE
-    jaw_row = opening_row + at.JAW * at.DOMINANCE_SIZE
-    opening = dominance(table, opening_row, start, end)
-    width = dominance(table, width_row, start, end)
-    jaw = dominance(table, jaw_row, start, end)
+    opening = dominance(pulls[OPENING], start, end)
+    width = dominance(pulls[WIDTH], start, end)
+    jaw = dominance(pulls[JAW], start, end)
     hurry = haste(start, end)
-    widening = 0.5 * hurry * width * table[width_row + at.HASTE]
-    work[POSE_ANCHORS + at.LOWER_Y] -= hurry * opening * table[opening_row + at.HASTE]
-    work[POSE_ANCHORS + at.LEFT_X] -= widening
-    work[POSE_ANCHORS + at.RIGHT_X] += widening
-    work[POSE_ANCHORS + at.CHIN_Y] -= hurry * jaw * table[jaw_row + at.HASTE]
+    widening = 0.5 * hurry * width * pulls[WIDTH].haste
+    mouth.anchors[LOWER_Y] -= hurry * opening * pulls[OPENING].haste
+    mouth.anchors[LEFT_X] -= widening
+    mouth.anchors[RIGHT_X] += widening
+    mouth.anchors[CHIN_Y] -= hurry * jaw * pulls[JAW].haste
     return opening, width, jaw
 
 
 @kernel
-def blend_keys(
-    work: Pointer, anchors: Pointer, table: Pointer, keys: Pointer, span: Span, now: float
-) -> None:
+def blend_keys(mouth: MouthPose, movement: Movement, moment: Moment) -> None:
     """Take the weighted mean of the keys, and let it sink to rest away from speech."""
     coming = going = natural = 0.0
-    for number in range(span[0], span[1]):
-        key = number * at.KEY_SIZE
-        start, end = seconds(keys, key + at.START, now), seconds(keys, key + at.END, now)
-        nearness = 1.0 - smooth(max(start, -end) * (1.0 / at.SETTLE))
+    totals = (0.0, 0.0, 0.0)
+    for number in range(moment.keys.first, moment.end):
+        key = moment.keys[number]
+        start, end = timing(key, moment.now)
+        nearness = 1.0 - smooth(max(start, -end) * (1.0 / SETTLE))
         if start > 0.0:
             coming = max(coming, nearness)
         else:
             going = max(going, nearness)
-        if keys[key + at.KEYFRAME]:
-            opening = width = jaw = keyframe_weight(keys, key, span[2] * at.KEY_SIZE, now)
+        if key.keyframe:
+            opening = width = jaw = keyframe_weight(moment.keys, number, moment.now)
         else:
-            opening, width, jaw = _natural_pulls(work, table, keys[key + at.GROUP], start, end)
+            opening, width, jaw = _natural_pulls(mouth, movement.pulls[key.group], start, end)
             natural += opening
-        _add_key(work, anchors, keys, key, now, (opening, width, jaw))
-        work[at.TOTALS + at.OPENING] += opening
-        work[at.TOTALS + at.WIDTH] += width
-        work[at.TOTALS + at.JAW] += jaw
-    total = work[at.TOTALS + at.OPENING]
-    speaking = 1.0 - (1.0 - coming) * (1.0 - going) if total > 0.0 else 0.0
-    _share_out(work, speaking, _FAINT * natural / total if speaking else 0.0)
-    for coordinate in range(at.COORDINATE_COUNT):
-        place = anchors[REST * at.COORDINATE_COUNT + coordinate]
+        _add_key(mouth, movement, key, moment.now, (opening, width, jaw))
+        totals = totals[OPENING] + opening, totals[WIDTH] + width, totals[JAW] + jaw
+    speaking = 1.0 - (1.0 - coming) * (1.0 - going) if totals[OPENING] > 0.0 else 0.0
+    _share_out(mouth, speaking, _FAINT * natural / totals[OPENING] if speaking else 0.0)
+    for coordinate in range(COORDINATE_COUNT):
+        place = movement.anchors[REST][coordinate]
         if speaking:
-            mean = work[POSE_ANCHORS + coordinate] / work[at.TOTALS + _channel(coordinate)]
+            mean = mouth.anchors[coordinate] / _share_for(coordinate, totals)
             place += speaking * (mean - place)
-        work[POSE_ANCHORS + coordinate] = place
+        mouth.anchors[coordinate] = place
 
 
 @kernel
-def _share_out(work: Pointer, speaking: float, faint: float) -> None:
+def _share_out(mouth: MouthPose, speaking: float, faint: float) -> None:
+    weights = mouth.weights
     heaviest = total = 0.0
     for shape in range(SHAPE_COUNT):
-        heaviest = max(heaviest, work[shape])
+        heaviest = max(heaviest, weights[shape])
     for shape in range(SHAPE_COUNT):
-        work[shape] = max(work[shape] - faint * heaviest, 0.0)
-        total += work[shape]
+        weights[shape] = max(weights[shape] - faint * heaviest, 0.0)
+        total += weights[shape]
     scale = speaking / total if speaking else 0.0
     for shape in range(SHAPE_COUNT):
-        work[shape] *= scale
-    work[REST] = 1.0 - speaking
+        weights[shape] *= scale
+    weights[REST] = 1.0 - speaking
 
 
 @kernel
-def _draw_toward(
-    work: Pointer,
-    anchors: Pointer,
-    keys: Pointer,
-    key: int,
-    now: float,
-    shares: tuple[float, float, float],
-) -> None:
+def _draw_toward(mouth: MouthPose, movement: Movement, key: Key, now: int, shares: Shares) -> None:
     """Move each channel a share of the way to a key's shape."""
-    if max(shares[at.OPENING], shares[at.WIDTH], shares[at.JAW]) > 0.0:
+    if max(shares[OPENING], shares[WIDTH], shares[JAW]) > 0.0:
         for shape in range(SHAPE_COUNT):
-            work[shape] *= 1.0 - shares[at.OPENING]
-        for coordinate in range(at.COORDINATE_COUNT):
-            work[POSE_ANCHORS + coordinate] *= 1.0 - shares[_channel(coordinate)]
-        _add_key(work, anchors, keys, key, now, shares)
+            mouth.weights[shape] *= 1.0 - shares[OPENING]
+        for coordinate in range(COORDINATE_COUNT):
+            mouth.anchors[coordinate] *= 1.0 - _share_for(coordinate, shares)
+        _add_key(mouth, movement, key, now, shares)
 
 
 @kernel
-def _opening(places: Pointer, first: int) -> float:
-    return float(places[first + at.UPPER_Y] - places[first + at.LOWER_Y])
-
-
-@kernel
-def insist(
-    work: Pointer, anchors: Pointer, table: Pointer, keys: Pointer, span: Span, now: float
-) -> None:
+def insist(mouth: MouthPose, movement: Movement, moment: Moment) -> None:
     """Give a sound what it cannot be made without, such as the nearly closed teeth of s."""
-    for number in range(span[0], span[1]):
-        key = number * at.KEY_SIZE
-        if not keys[key + at.KEYFRAME]:
-            start, end = seconds(keys, key + at.START, now), seconds(keys, key + at.END, now)
-            force = insistence(start, end)
-            row = index_of(keys[key + at.GROUP]) * at.CHANNEL_COUNT * at.DOMINANCE_SIZE
+    for number in range(moment.keys.first, moment.end):
+        key = moment.keys[number]
+        if not key.keyframe:
+            force, pulls = insistence(*timing(key, moment.now)), movement.pulls[key.group]
             # The tongue needs the mouth no wider than this, but lets the lips be nearer.
-            shape = index_of(keys[key + at.EARLY_SHAPE]) * at.COORDINATE_COUNT
-            excess = _opening(work, POSE_ANCHORS) - _opening(anchors, shape)
+            excess = opening_of(mouth.anchors) - opening_of(movement.anchors[key.early_shape])
             too_open = smooth(0.5 + excess / _OPENING_BLEND)
             shares = (
-                too_open * force * table[row + at.OPENING * at.DOMINANCE_SIZE + at.FIRMNESS],
-                force * table[row + at.WIDTH * at.DOMINANCE_SIZE + at.FIRMNESS],
-                force * table[row + at.JAW * at.DOMINANCE_SIZE + at.FIRMNESS],
+                too_open * force * pulls[OPENING].firmness,
+                force * pulls[WIDTH].firmness,
+                force * pulls[JAW].firmness,
             )
-            _draw_toward(work, anchors, keys, key, now, shares)
+            _draw_toward(mouth, movement, key, moment.now, shares)
 
 
 @kernel
-def _shares_contact(keys: Pointer, key: int, following: int) -> bool:
-    """The lips do not part within the mb of "number", or an m that a chunk's end cuts in two."""
-    touches = keys[following + at.START] - keys[key + at.END] < _TOUCHING
-    return bool(touches and keys[following + at.GROUP] == keys[key + at.GROUP])
+def _contact_of(moment: Moment, number: int, closure: float) -> float:
+    key, following = moment.keys[number], moment.keys[number + 1]
+    start, end = timing(key, moment.now)
+    force = contact(start, end, closure, key.keyframe != 0)
+    # The lips do not part within the mb of "number", or an m that a chunk's end cuts in two.
+    goes_on = following.group == key.group and following.start - key.end < _TOUCHING
+    if goes_on and number + 1 < moment.keys.end and not key.keyframe:
+        return max(force, contact(start, seconds(following.end - moment.now), closure, False))
+    return force
 
 
 @kernel
 def force_contacts(
-    work: Pointer, anchors: Pointer, keys: Pointer, span: Span, now: float, hold: float
+    mouth: MouthPose, movement: Movement, moment: Moment, closure: float
 ) -> tuple[float, float]:
     """Put the lip to the teeth, then the lips together, which a mean never quite does.
 
-    The lips keep their width, so that they round while shut. Returns the firmest seal, and the
+    The lips keep their width, so that they round while shut. Gives the firmest seal, and the
     share of the lips that no contact holds.
     """
     seal, free = 0.0, 1.0
-    for group in range(at.LABIODENTAL, at.BILABIAL - 1, -1):
-        for number in range(span[0], span[1]):
-            key = number * at.KEY_SIZE
-            keyframe = keys[key + at.KEYFRAME] != 0.0
-            if keys[key + at.GROUP] != group or (keyframe and group != at.BILABIAL):
+    for group in range(LABIODENTAL, BILABIAL - 1, -1):
+        for number in range(moment.keys.first, moment.end):
+            key = moment.keys[number]
+            if key.group != group or (key.keyframe and group != BILABIAL):
                 continue
-            start, end = seconds(keys, key + at.START, now), seconds(keys, key + at.END, now)
-            force = contact(start, end, hold, keyframe)
-            following = key + at.KEY_SIZE
-            if number + 1 < span[2] and not keyframe and _shares_contact(keys, key, following):
-                force = max(
-                    force, contact(start, seconds(keys, following + at.END, now), hold, False)
-                )
-            _draw_toward(work, anchors, keys, key, now, (force, force if keyframe else 0.0, force))
+            force = _contact_of(moment, number, closure)
+            shares = force, force if key.keyframe else 0.0, force
+            _draw_toward(mouth, movement, key, moment.now, shares)
             free *= 1.0 - force
-            if group == at.BILABIAL:
+            if group == BILABIAL:
                 seal = max(seal, force)
     return seal, free
 
 
 @kernel
-def limit_stretch(work: Pointer, anchors: Pointer, limit: float) -> None:
+def limit_stretch(mouth: MouthPose, movement: Movement, blend: Pointer) -> None:
     """Keep the anchors near the blend of the pictures, and open lips apart."""
-    for coordinate in range(at.COORDINATE_COUNT):
-        work[at.BLEND + coordinate] = 0.0
+    anchors = mouth.anchors
+    for coordinate in range(COORDINATE_COUNT):
+        blend[coordinate] = 0.0
     for shape in range(SHAPE_COUNT):
-        if work[shape]:
-            for coordinate in range(at.COORDINATE_COUNT):
-                place = anchors[shape * at.COORDINATE_COUNT + coordinate]
-                work[at.BLEND + coordinate] += work[shape] * place
-    for coordinate in range(at.COORDINATE_COUNT):
-        blend = work[at.BLEND + coordinate]
-        stretch = soft_limit(work[POSE_ANCHORS + coordinate] - blend, limit)
-        work[POSE_ANCHORS + coordinate] = blend + stretch
-    gap = min(_LEAST_GAP, 0.5 * max(_opening(work, at.BLEND), 0.0))
-    work[POSE_ANCHORS + at.LOWER_Y] = min(
-        work[POSE_ANCHORS + at.LOWER_Y], work[POSE_ANCHORS + at.UPPER_Y] - gap
-    )
-
-
-@kernel
-def speak_clearly(
-    work: Pointer, curves: Pointer, keys: Pointer, span: Span, now: float, free: float
-) -> bool:
-    """Add `free` of each vowel's clear-speech displacement. Returns whether a factor applies."""
-    displaced = False
-    for number in range(span[0], span[1]):
-        key = number * at.KEY_SIZE
-        start, end = seconds(keys, key + at.START, now), seconds(keys, key + at.END, now)
-        amount = free * share_of_time(start, end) * keys[key + at.FACTOR]
-        displaced |= keys[key + at.FACTOR] != 0.0
-        if amount and keys[key + at.CURVE] >= 0:
-            u = min(max(-start / (end - start), 0.0), 1.0)
-            cubic = index_of(keys[key + at.CURVE]) * at.COORDINATE_COUNT * at.CUBIC_TERMS
-            for coordinate in range(at.COORDINATE_COUNT):
-                a, b, c, d = curves[cubic], curves[cubic + 1], curves[cubic + 2], curves[cubic + 3]
-                displacement = a + u * (b + u * (c + u * d))
-                work[POSE_ANCHORS + coordinate] += amount * displacement
-                cubic += at.CUBIC_TERMS
-    return displaced
+        if mouth.weights[shape]:
+            for coordinate in range(COORDINATE_COUNT):
+                blend[coordinate] += mouth.weights[shape] * movement.anchors[shape][coordinate]
+    for coordinate in range(COORDINATE_COUNT):
+        stretch = soft_limit(anchors[coordinate] - blend[coordinate], movement.stretch_limit)
+        anchors[coordinate] = blend[coordinate] + stretch
+    gap = min(_LEAST_GAP, 0.5 * max(opening_of(blend), 0.0))
+    anchors[LOWER_Y] = min(anchors[LOWER_Y], anchors[UPPER_Y] - gap)

@@ -1,62 +1,173 @@
-"""The buffers of the painting kernels, as Python and the kernels both see them.
+"""The records of painting.
 
-The canvas is packed RGB. Positions are in 256ths of its pixels, with centres on whole numbers.
+Each row of a canvas holds a row of red, of green, of blue, and perhaps of how much of the
+background shows. Positions are in 256ths of its pixels, with centres on whole numbers.
 """
 
-from talkhead.pose_layout import HEAD
+import ctypes
+
+from talkhead.kernels.common import Box, Pose
+from talkhead.kernels.records import (
+    Address,
+    Array,
+    Byte,
+    Constant,
+    Flag,
+    Int,
+    Part,
+    Record,
+    Short,
+    sized,
+)
+from talkhead.pose_layout import HEAD_COUNT
 
 BLOCK = 16
 """Changes are tracked in squares of so many of the frame's pixels."""
 TILE = 64
 """They are painted in squares of at most this side, which fit the fastest cache."""
-REGIONS = 2
-"""Parts of the canvas that are redrawn, such as the mouth."""
+BLOCKS = TILE // BLOCK
+MOST_TILE_ROWS = 4096 // TILE
+GROUP = 8
+"""The pixels that are filtered at once."""
+COLOURS, MATTE = 3, 3
+"""How many planes are colours, and the number of the one after them."""
+READ_ROWS = 96
+"""The most of the canvas's rows that are filtered at a time."""
 
-# The scene. The frame's size is in its own pixels, and so is the caption's box.
-WIDTH, HEIGHT, CANVAS_WIDTH, CANVAS_HEIGHT, HAS_MATTE, HAS_BACKDROP = range(6)
-# The frame's first pixel lies at START on the canvas, and the next STEP 65536ths further.
-START_X, START_Y, STEP = range(6, 9)
-# The head moves a grid of nodes over the canvas. Knots are a grid over the frame, which is traced
-# back to the canvas. Their spacings are powers of two, given as shifts.
-NODE_SHIFT, NODE_COLUMNS, NODE_ROWS, NODE_COUNT = range(9, 13)
-KNOT_SHIFT, KNOT_COLUMNS, KNOT_ROWS, BLOCK_COLUMNS = range(13, 17)
-ROW_STAMPS = 17
-"""Where, after the blocks' stamps, those of whole rows of tiles begin."""
-# Each change counts VERSION up, and stamps it on the blocks that it touches. TOUCHED has a bit for
-# each of the REGIONS that was redrawn, and NEW_CAPTION. IS_COPY: no pixel needs resampling.
-VERSION, TOUCHED, IS_COPY, CAPTION = range(18, 22)
-NEW_CAPTION = 1 << REGIONS
-OLD_CAPTION = CAPTION + 4
-REGION = OLD_CAPTION + 4
-POSED = REGION + 4 * REGIONS
-SCENE_SIZE = POSED + len(HEAD)
-
-BASES = len(HEAD) + 2
+BASES = HEAD_COUNT + 2
 """How each node moves for each part of HEAD, and as the head narrows and shortens in turning.
-Each is every x and then every y, in 16ths of a pixel for a radian, or for 1."""
-# For each row of cells: the box of the canvas in which movement can show, and then the frame's
-# pixels that it covered.
-SPAN_SIZE = 8
+Each is in 16ths of a pixel, for a radian or for 1."""
 
-# The filter's taps: for each slope and phase, two vectors of four pixels x four channels x two.
-PHASES, MAX_SLOPE, TAP_BYTES = 64, 12, 64
-SLOPE_SHIFT = 3
-"""Slopes are counted in steps of 1 << this many 256ths."""
+FORMATS = ("rgb565", "rgb565_swapped", "rgb", "bgrx", "rgba", "words_16", "words_24", "words_32")
+RGB565, RGB565_SWAPPED, RGB, BGRX, RGBA, WORDS_16, WORDS_24, WORDS_32 = range(len(FORMATS))
+DEPTHS = (2, 2, 3, 4, 4, 2, 3, 4)
+"""The bytes of a pixel in each format."""
 
-# The scratch space, in bytes. A tile reads at most READ_SIDE rows and columns of the canvas.
-READ_SIDE = 160
-PAIR_BYTES = 32
-ROW_BYTES = TILE // 4 * PAIR_BYTES
-SCRATCH_ROWS = READ_SIDE * PAIR_BYTES
-SCRATCH_TILE = SCRATCH_ROWS + READ_SIDE * ROW_BYTES
-SCRATCH_TURNED = SCRATCH_TILE + 4 * TILE * TILE
-SCRATCH_SIZE = SCRATCH_TURNED + 4 * TILE * TILE
-WORK_SIZE = 6 * TILE
 
-# A target. It has SEEN every change up to that version. With a REPAIR_PERIOD, each painting also
-# covers its share of the tiles. TURNS are clockwise quarters. A word's channels drop bits from the
-# right, and then go to an offset.
-FORMAT, DEPTH, PITCH, TURNS, SEEN, REPAIR_PERIOD, REPAIR_TURN, OPAQUE, DROPS = range(9)
-OFFSETS = DROPS + 3
-TARGET_SIZE = OFFSETS + 3
-RGB, BGRX, RGB565, RGBA, WORDS = range(5)
+class Scene(Constant):
+    """A still canvas, and how it appears in the frame."""
+
+    width: Int
+    """Of the frame, in its own pixels."""
+    height: Int
+    canvas_width: Int
+    """Both are multiples of 16, and at least 32. Beyond them, the edges repeat."""
+    canvas_height: Int
+    planes: Int
+    drawn_top: Int
+    """The rows that are drawn on, which each head has a copy of."""
+    drawn_rows: Int
+    start_x: Int
+    """Where the frame's first pixel lies on the canvas."""
+    start_y: Int
+    step: Int
+    """How much further on the next lies, in 65536ths."""
+    node_shift: Int
+    """The head moves a grid of nodes over the canvas. They lie `1 << node_shift` apart."""
+    node_columns: Int
+    node_pitch: Int
+    node_rows: Int
+    knot_shift: Int
+    """Knots are a grid over the frame, which is traced back to the canvas."""
+    knot_columns: Int
+    knot_rows: Int
+    tiles_across: Int
+    tiles_down: Int
+    has_backdrop: Int
+    bases: Part[Short]
+    """For each row of nodes, for x and then y, for each eight nodes: their BASES."""
+    moving: Part[Box]
+    """For each row of cells between nodes, the part of the canvas in which movement can show."""
+    canvas: Part[Byte]
+    backdrop: Part[Byte]
+    """Like a canvas of the frame's size."""
+
+
+class Aim(Record):
+    """Where each group of one row is filtered from."""
+
+    starts: Array[Int] = sized(TILE // GROUP)
+    filters: Array[Int] = sized(TILE // GROUP)
+
+
+class Painter(Record):
+    """One thread's room to work."""
+
+    above: Aim
+    """A map's positions and slopes along the rows of knots or nodes either side."""
+    below: Aim
+    aims: Array[Aim] = sized(READ_ROWS)
+    rows: Array[Byte] = sized(2 * COLOURS * (READ_ROWS + 1) * TILE)
+    """What the first pass leaves for the second, and then a tile that has been turned."""
+    tile: Array[Byte] = sized(4 * TILE * TILE)
+    """Like a canvas of four planes."""
+    slack: Array[Byte] = sized(TILE)
+
+
+PAINTER_SIZE = ctypes.sizeof(Painter)
+
+
+class View(Record):
+    """A scene as one head now shows it."""
+
+    pose: Pose
+    chosen: Pose
+    """Room for the pose that a drawn face takes."""
+    version: Int
+    """Each `draw` counts this up, and stamps it on the blocks that it changes."""
+    is_copy: Flag
+    """No pixel needs resampling."""
+    amounts: Array[Int] = sized(BASES)
+    stale: Box
+    """A part of the frame that the caller has changed, for the next `draw` to stamp."""
+    caption: Box
+    """Its left and its width are multiples of BLOCK."""
+    caption_pixels: Address[Array[Byte]]
+    """Planes of straight RGBA."""
+    shown: Box
+    """Room to work."""
+    changes: Array[Box] = sized(MOST_TILE_ROWS)
+    """For each row of tiles, all that has been stamped since the caller emptied it."""
+    moves: Part[Int]
+    """For each row of nodes, how far they have moved in x, and then in y."""
+    moved_at: Part[Int]
+    """For each row of nodes, the version in which it last moved."""
+    across: Part[Int]
+    """For each row of nodes and column of knots, the canvas's x, and how far that has dropped."""
+    drops: Part[Int]
+    down: Part[Int]
+    """For each knot, the canvas's y."""
+    covered: Part[Box]
+    """The frame's pixels in which each of `moving` now shows."""
+    stamps: Part[Int]
+    row_stamps: Part[Int]
+    drawn: Part[Byte]
+    painters: Part[Painter]
+
+
+class Screen(Record):
+    """How pixels are laid out, and which of them are up to date. Start with zeros."""
+
+    format: Int
+    pitch: Int
+    """The bytes from one row to the next, or 0 if they follow each other."""
+    turns: Int
+    """Quarters by which to turn the picture clockwise."""
+    band: Int
+    """To paint on several threads, give each a screen of its own, with its number from 0."""
+    bands: Int
+    """How many threads there are, or 0 for one."""
+    repair: Int
+    """If not 0, each so many calls between them write everything again, changed or not."""
+    drops: Array[Int] = sized(3)
+    """In the formats of words: the low bits that red, green and blue lose."""
+    offsets: Array[Int] = sized(3)
+    """Where in the little-endian word they then go."""
+    opaque: Int
+    """The bits of a word that are always set."""
+    seen: Int
+    """The engine keeps the rest. Set this to 0 to have everything painted again."""
+    began: Int
+    cursor: Int
+    painted: Array[Box] = sized(MOST_TILE_ROWS)
+    """What the last call painted, before turning: a box for each 64 rows, or zeros."""

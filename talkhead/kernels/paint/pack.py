@@ -1,162 +1,192 @@
 """Taking a finished tile to a screen's memory: turning it by quarters, and packing its pixels."""
 
-from talkhead.kernels.dialect import Pointer, kernel
+from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.lanes import (
+    BYTES_8,
     BYTES_16,
     BYTES_32,
     BYTES_64,
-    INTS_4,
     INTS_16,
     SHORTS_16,
-    USHORTS_32,
+    USHORTS_16,
     Vector,
     convert,
-    divide,
+    highest,
+    if_less,
     load,
+    maximum,
+    minimum,
     offset,
+    quotient,
     reinterpret,
     shuffler,
     store,
 )
 from talkhead.kernels.paint import layout as at
-from talkhead.kernels.paint.filter import Destination, Tile, evens, odds
+from talkhead.kernels.paint.layout import MATTE, TILE, Painter, Scene, Screen
+from talkhead.kernels.paint.resample import LINE, Destination, Tile
 
-_LINE = 4 * at.TILE
-_swapped = shuffler([n + (2, 0, -2, 0)[n % 4] for n in range(64)])
-_THREE_OF_FOUR = [n for n in range(64) if n % 4 < 3]
-_first_32, _last_16 = shuffler(_THREE_OF_FOUR[:32]), shuffler(_THREE_OF_FOUR[32:])
-_low_ints, _high_ints = shuffler([0, 4, 1, 5]), shuffler([2, 6, 3, 7])
-_backwards = shuffler([3, 2, 1, 0])
+_joined, _backwards = shuffler(range(32)), shuffler(range(15, -1, -1))
+_in_threes = shuffler([n % 3 * 16 + n // 3 for n in range(48)])
+_in_fours = shuffler([n % 4 * 16 + n // 4 for n in range(64)])
+_three_of_four = shuffler([n for n in range(64) if n % 4 < 3])
+_zip_8 = shuffler([n % 2 * 8 + n // 2 for n in range(16)])
+_low_16, _high_16, _low_32, _high_32 = (
+    shuffler([half + n // (2 * size) * size + n % size + 16 * (n // size % 2) for n in range(16)])
+    for size in (2, 4)
+    for half in (0, 8)
+)
+_low_8, _high_8 = shuffler(range(8)), shuffler(range(8, 16))
 
 
 @kernel
-def _four(pixels: Pointer, index: int) -> Vector:
-    return reinterpret(INTS_4, load(BYTES_16, pixels, index))
+def _two_rows(start: Pointer, pitch: int, first: int) -> Vector:
+    return _zip_8(load(BYTES_8, start, first * pitch), load(BYTES_8, start, (first + 1) * pitch))
+
+
+@kernel
+def _store_two(out: Pointer, first: int, columns: Vector) -> None:
+    store(out, first * LINE, _low_8(columns))
+    store(out, (first + 1) * LINE, _high_8(columns))
 
 
 @kernel
 def _transpose(pixels: Pointer, pitch: int, tile: Tile, out: Pointer) -> None:
-    for y in range(0, tile.height, 4):
-        for x in range(0, tile.width, 4):
-            start, to = offset(pixels, y * pitch + 4 * x), offset(out, x * _LINE + 4 * y)
-            a, b = _four(start, 0), _four(start, pitch)
-            c, d = _four(start, 2 * pitch), _four(start, 3 * pitch)
-            p, q, r, s = _low_ints(a, c), _high_ints(a, c), _low_ints(b, d), _high_ints(b, d)
-            store(to, 0, reinterpret(BYTES_16, _low_ints(p, r)))
-            store(to, _LINE, reinterpret(BYTES_16, _high_ints(p, r)))
-            store(to, 2 * _LINE, reinterpret(BYTES_16, _low_ints(q, s)))
-            store(to, 3 * _LINE, reinterpret(BYTES_16, _high_ints(q, s)))
+    """One plane, in squares of eight."""
+    for y in range(0, tile.height, 8):
+        for x in range(0, tile.width, 8):
+            start, to = offset(pixels, y * pitch + x), offset(out, x * LINE + y)
+            a, b = _two_rows(start, pitch, 0), _two_rows(start, pitch, 2)
+            c, d = _two_rows(start, pitch, 4), _two_rows(start, pitch, 6)
+            p, q, r, s = _low_16(a, b), _high_16(a, b), _low_16(c, d), _high_16(c, d)
+            _store_two(to, 0, _low_32(p, r))
+            _store_two(to, 2, _high_32(p, r))
+            _store_two(to, 4, _low_32(q, s))
+            _store_two(to, 6, _high_32(q, s))
 
 
 @kernel
 def _mirror(pixels: Pointer, tile: Tile, width: int, out: Pointer) -> None:
     for y in range(tile.height):
-        for x in range(0, width, 4):
-            four = _backwards(_four(pixels, y * _LINE + 4 * (width - 4 - x)))
-            store(out, y * _LINE + 4 * x, reinterpret(BYTES_16, four))
+        for x in range(0, width, 16):
+            store(out, y * LINE + x, _backwards(load(BYTES_16, pixels, y * LINE + width - 16 - x)))
 
 
 @kernel
-def _straighten(pixels: Pointer, width: int) -> None:
-    """From colours on black, and how much shows behind them, to straight alpha."""
-    for pixel in range(0, 4 * width, 4):
-        alpha = 255 - pixels[pixel + 3]
-        pixels[pixel + 3] = alpha
-        if alpha < 255:
-            for byte in range(pixel, pixel + 3):
-                colour = divide(255 * pixels[byte] + (alpha >> 1), max(alpha, 1))
-                pixels[byte] = min(colour, 255) if alpha else 0
+def _straighten(line: Pointer) -> None:
+    """Take sixteen pixels from colours on black, and how much shows behind, to straight alpha."""
+    alpha = 255 - convert(INTS_16, load(BYTES_16, line, MATTE * TILE))
+    store(line, MATTE * TILE, convert(BYTES_16, alpha))
+    is_edge = highest(alpha * (255 - alpha))
+    for plane in range(at.COLOURS):
+        colour = convert(INTS_16, load(BYTES_16, line, plane * TILE))
+        if is_edge:
+            colour = minimum(quotient(colour * 255 + (alpha >> 1), maximum(alpha, 1)), 255)
+        store(line, plane * TILE, convert(BYTES_16, if_less(0, alpha, colour, 0)))
 
 
 @kernel
-def _store_24(out: Pointer, x: int, sixteen: Vector) -> None:
-    store(out, 3 * x, _first_32(sixteen))
-    store(out, 3 * x + 32, _last_16(sixteen))
+def _planes(line: Pointer) -> tuple[Vector, Vector, Vector]:
+    return load(BYTES_16, line, 0), load(BYTES_16, line, TILE), load(BYTES_16, line, 2 * TILE)
 
 
 @kernel
-def _words(sixteen: Vector, drops: tuple[int, int, int], offsets: tuple[int, int, int]) -> Vector:
-    colours = reinterpret(INTS_16, sixteen)
-    red = ((colours >> drops[0]) & (255 >> drops[0])) << offsets[0]
-    green = ((colours >> 8 + drops[1]) & (255 >> drops[1])) << offsets[1]
-    return red | green | ((colours >> 16 + drops[2]) & (255 >> drops[2])) << offsets[2]
+def _rgb565(line: Pointer) -> Vector:
+    red, green, blue = _planes(line)
+    words = convert(USHORTS_16, red) << 8 & 0xF800 | convert(USHORTS_16, green) << 3 & 0x7E0
+    return words | convert(USHORTS_16, blue) >> 3
 
 
 @kernel
-def _rgb565(sixteen: Vector) -> Vector:
-    halves = reinterpret(USHORTS_32, sixteen)
-    red_and_green, blue = evens(halves), odds(halves)
-    return (red_and_green << 8) & 0xF800 | (red_and_green >> 5) & 0x7E0 | (blue >> 3) & 31
+def _words(screen: Screen, line: Pointer) -> Vector:
+    words = convert(INTS_16, screen.opaque)
+    for plane in range(at.COLOURS):
+        colour = convert(INTS_16, load(BYTES_16, line, plane * TILE))
+        words = words | colour >> (screen.drops[plane] & 7) << (screen.offsets[plane] & 31)
+    return words
 
 
 @kernel
-def _pack(target: Pointer, pixels: Pointer, pitch: int, to: Destination) -> None:
-    """Write rows of pixels, each rounded up to sixteen."""
-    kind, opaque = target[at.FORMAT], target[at.OPAQUE]
-    drops = target[at.DROPS], target[at.DROPS + 1], target[at.DROPS + 2]
-    offsets = target[at.OFFSETS], target[at.OFFSETS + 1], target[at.OFFSETS + 2]
+def _pack_16(screen: Screen, kind: int, line: Pointer, out: Pointer) -> None:
+    red, green, blue = _planes(line)
+    if kind == at.BGRX:
+        store(out, 0, _in_fours(_joined(blue, green), _joined(red, convert(BYTES_16, 255))))
+    elif kind == at.RGB565:
+        store(out, 0, reinterpret(BYTES_32, _rgb565(line)))
+    elif kind == at.RGB565_SWAPPED:
+        store(out, 0, reinterpret(BYTES_32, _rgb565(line) << 8 | _rgb565(line) >> 8))
+    elif kind == at.RGB:
+        store(out, 0, _in_threes(_joined(red, green), _joined(blue, blue)))
+    elif kind == at.RGBA:
+        _straighten(line)
+        red, green, blue = _planes(line)
+        alpha = load(BYTES_16, line, MATTE * TILE)
+        store(out, 0, _in_fours(_joined(red, green), _joined(blue, alpha)))
+    elif kind == at.WORDS_16:
+        store(out, 0, reinterpret(BYTES_32, convert(SHORTS_16, _words(screen, line))))
+    elif kind == at.WORDS_24:
+        store(out, 0, _three_of_four(reinterpret(BYTES_64, _words(screen, line))))
+    else:
+        store(out, 0, reinterpret(BYTES_64, _words(screen, line)))
+
+
+@kernel
+def _pack_as(screen: Screen, kind: int, pixels: Pointer, pitch: int, to: Destination) -> None:
     for row in range(to.height):
         line, out = offset(pixels, row * pitch), offset(to.start, row * to.pitch)
-        if kind == at.BGRX:
-            for x in range(0, to.width, 16):
-                words = reinterpret(INTS_16, _swapped(load(BYTES_64, line, 4 * x))) | -1 << 24
-                store(out, 4 * x, reinterpret(BYTES_64, words))
-        elif kind == at.RGB565:
-            for x in range(0, to.width, 16):
-                store(out, 2 * x, reinterpret(BYTES_32, _rgb565(load(BYTES_64, line, 4 * x))))
-        elif kind == at.RGB:
-            for x in range(0, to.width, 16):
-                _store_24(out, x, load(BYTES_64, line, 4 * x))
-        elif kind == at.RGBA:
-            _straighten(line, to.width)
-            for x in range(0, to.width, 16):
-                store(out, 4 * x, load(BYTES_64, line, 4 * x))
+        for x in range(0, to.width, 16):
+            _pack_16(screen, kind, offset(line, x), offset(out, x * at.DEPTHS[kind]))
+
+
+@stage
+def _pack(screen: Screen, pixels: Pointer, pitch: int, to: Destination) -> None:
+    """Write rows of pixels, in sixteens. The usual formats get loops of their own."""
+    if screen.format == at.BGRX:
+        _pack_as(screen, at.BGRX, pixels, pitch, to)
+    elif screen.format == at.RGB565:
+        _pack_as(screen, at.RGB565, pixels, pitch, to)
+    elif screen.format == at.RGB:
+        _pack_as(screen, at.RGB, pixels, pitch, to)
+    else:
+        _pack_as(screen, screen.format, pixels, pitch, to)
+
+
+@kernel
+def placed(scene: Scene, tile: Tile, turns: int) -> Tile:
+    """Where the part of a tile that lies within the frame goes on a screen that is turned."""
+    width, height = min(tile.width, scene.width - tile.left), tile.height
+    right, below = scene.width - tile.left - width, scene.height - tile.top - height
+    if turns & 1:
+        return (
+            Tile(below, tile.left, height, width)
+            if turns == 1
+            else Tile(tile.top, right, height, width)
+        )
+    return Tile(right, below, width, height) if turns else Tile(tile.left, tile.top, width, height)
+
+
+@kernel
+def deliver(scene: Scene, painter: Painter, tile: Tile, screen: Screen, to: Destination) -> None:
+    """Write the painter's tile."""
+    pixels, pitch, turns = painter.tile, LINE, screen.turns
+    for plane in range(scene.planes if turns else 0):
+        source, turned = offset(pixels, plane * TILE), offset(painter.rows, plane * TILE)
+        if turns == 2:
+            _mirror(source, tile, to.width, turned)
+        elif turns == 1:
+            _transpose(offset(source, (tile.height - 1) * LINE), -LINE, tile, turned)
         else:
-            for x in range(0, to.width, 16):
-                words = _words(load(BYTES_64, line, 4 * x), drops, offsets) | opaque
-                if to.depth == 2:
-                    store(out, 2 * x, reinterpret(BYTES_32, convert(SHORTS_16, words)))
-                elif to.depth == 3:
-                    _store_24(out, x, reinterpret(BYTES_64, words))
-                else:
-                    store(out, 4 * x, reinterpret(BYTES_64, words))
-
-
-@kernel
-def destination(scene: Pointer, tile: Tile, target: Pointer, memory: Pointer) -> Destination:
-    """Where the part of a tile that lies within the frame goes."""
-    width, height = min(tile.width, scene[at.WIDTH] - tile.left), tile.height
-    right, below = scene[at.WIDTH] - tile.left - width, scene[at.HEIGHT] - tile.top - height
-    left, top, turns = tile.left, tile.top, target[at.TURNS]
-    if turns == 2:
-        left, top = right, below
-    elif turns:
-        left, top = (below, tile.left) if turns == 1 else (tile.top, right)
-        width, height = height, width
-    pitch, depth = target[at.PITCH] + 0, target[at.DEPTH] + 0
-    return Destination(offset(memory, top * pitch + left * depth), pitch, width, height, depth)
-
-
-@kernel
-def deliver(tile: Tile, to: Destination, scratch: Pointer, target: Pointer) -> None:
-    """Write the scratch space's tile."""
-    pixels, turned = offset(scratch, at.SCRATCH_TILE), offset(scratch, at.SCRATCH_TURNED)
-    pitch, turns = _LINE, target[at.TURNS]
-    if turns == 2:
-        _mirror(pixels, tile, to.width, turned)
-    elif turns:
-        start = offset(pixels, (tile.height - 1) * _LINE) if turns == 1 else pixels
-        _transpose(start, -_LINE if turns == 1 else _LINE, tile, turned)
-    pixels = turned if turns else pixels
+            _transpose(source, LINE, tile, turned)
+    pixels = painter.rows if turns else pixels
     if turns >= 2:
-        pixels, pitch = offset(pixels, (to.height - 1) * _LINE), -_LINE
-    # Whole vectors would run past a ragged edge, so such a tile is packed apart and copied.
-    is_ragged, spare = to.width & 15, offset(scratch, at.SCRATCH_ROWS)
-    apart = Destination(spare, _LINE, to.width, to.height, to.depth)
-    _pack(target, pixels, pitch, apart if is_ragged else to)
-    length = to.width * to.depth
-    for row in range(to.height if is_ragged else 0):
-        for byte in range(0, length & ~15, 16):
-            store(to.start, row * to.pitch + byte, load(BYTES_16, spare, row * _LINE + byte))
-        for byte in range(length & ~15, length):
-            to.start[row * to.pitch + byte] = spare[row * _LINE + byte]
+        pixels, pitch = offset(pixels, (to.height - 1) * LINE), -LINE
+    whole = to.width & ~15
+    _pack(screen, pixels, pitch, Destination(to.start, to.pitch, whole, to.height, to.depth))
+    if whole < to.width:
+        # A whole vector would run past a ragged edge, so that is packed apart and copied.
+        spare = offset(painter.rows, TILE * LINE)
+        _pack(screen, offset(pixels, whole), pitch, Destination(spare, 64, 16, to.height, to.depth))
+        for row in range(to.height):
+            out = offset(to.start, row * to.pitch + whole * to.depth)
+            for byte in range((to.width - whole) * to.depth):
+                out[byte] = spare[64 * row + byte]

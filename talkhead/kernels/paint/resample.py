@@ -1,135 +1,225 @@
 """Resampling one tile of the frame from the canvas: across, and then down."""
 
-from talkhead.kernels.dialect import Pointer, kernel
+from typing import NamedTuple
+
+from talkhead.kernels.dialect import Pointer, kernel, stage
+from talkhead.kernels.fields import copy
 from talkhead.kernels.lanes import (
-    BYTES_32,
-    INTS_16,
+    BYTES_16,
+    INTS_8,
+    Vector,
     clamp,
-    constant,
-    convert,
     load,
     offset,
     prefetch,
-    shuffler,
     store,
 )
-from talkhead.kernels.paint import layout as at
-from talkhead.kernels.paint.across import across
-from talkhead.kernels.paint.filter import (
-    BIAS,
-    EDGE,
-    ZERO,
-    Destination,
-    Sources,
-    Tile,
-    bytes_of,
-    filtered,
-    joined,
-    taps_by_phase,
-    taps_by_slope,
-    two_rows,
+from talkhead.kernels.paint.canvas import row_of
+from talkhead.kernels.paint.filter import filter_across, filter_down, row_bytes
+from talkhead.kernels.paint.layout import (
+    BLOCK,
+    COLOURS,
+    GROUP,
+    MATTE,
+    READ_ROWS,
+    TILE,
+    Aim,
+    Painter,
+    Scene,
+    View,
 )
-from talkhead.kernels.paint.maps import down_map
+from talkhead.kernels.paint.taps import FILTER_BYTES, MOST_SLOPE, MOST_STEP, PHASES, WINDOW_BEFORE
 
-_sixteen = constant(INTS_16, range(16))
-_colours, _mattes = (
-    shuffler(
-        [n // 16 * 16 + n % 16 // 4 * 3 + n % 4 % 3 if n % 4 in wanted else ZERO for n in range(32)]
-    )
-    for wanted in ((0, 1, 2), (3,))
-)
+LINE = 4 * TILE
+"""The bytes of one of a tile's rows."""
+_HALF_A_PHASE = 128 // PHASES
+
+
+class Tile(NamedTuple):
+    """A part of the frame. Its left and top, and its width, are multiples of BLOCK."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class Destination(NamedTuple):
+    """Where a tile goes in a screen's memory."""
+
+    start: Pointer
+    pitch: int
+    width: int
+    """In the screen's pixels, after turning."""
+    height: int
+    depth: int
 
 
 @kernel
-def _group_middles(scene: Pointer, knots: Pointer, tile: Tile, out: Pointer) -> None:
-    """For each group of four columns, the map at its middle. Then the same for its slope."""
-    shift = scene[at.KNOT_SHIFT]
-    for group in range(tile.width >> 2):
-        x = tile.left + 4 * group
+def _along(scene: Scene, knots: Pointer, tile: Tile, out: Aim) -> None:
+    """For each group, a map's value at its middle, and its slope in 256ths."""
+    shift = scene.knot_shift
+    for group in range(tile.width // GROUP):
+        x = tile.left + GROUP * group
         start = knots[x >> shift]
         change = knots[(x >> shift) + 1] - start
-        out[group] = start + 2 + ((change * (2 * (x & (1 << shift) - 1) + 3)) >> shift + 1)
-        out[16 + group] = change >> shift
+        middle = (change * (2 * (x & (1 << shift) - 1) + GROUP - 1)) >> shift + 1
+        out.starts[group], out.filters[group] = (
+            start + middle + _HALF_A_PHASE,
+            (change >> shift) + 2,
+        )
 
 
 @kernel
-def _down(
-    scene: Pointer,
-    sources: Sources,
+def _filters(positions: Vector, slopes: Vector) -> Vector:
+    phases = (positions & 256 - 256 // PHASES) * (FILTER_BYTES * PHASES // 256)
+    return slopes * (PHASES * FILTER_BYTES) + phases
+
+
+@kernel
+def _aim(
+    scene: Scene,
+    painter: Painter,
+    knots: Pointer,
+    shift: int,
     tile: Tile,
-    to: Destination,
     rows: tuple[int, int],
-    scratch: Pointer,
-    work: Pointer,
+    limits: tuple[int, int, int, int],
+    starts: tuple[int, int],
 ) -> None:
-    """Resample what `across` left, at the tile's rows."""
-    shift, knots = scene[at.KNOT_SHIFT], scene[at.KNOT_COLUMNS]
-    above, below = offset(work, 2 * at.TILE), offset(work, 3 * at.TILE)
-    pairs, gap = offset(scratch, at.SCRATCH_ROWS), 2 * at.ROW_BYTES
-    places = _sixteen() * at.PAIR_BYTES - rows[0] * at.ROW_BYTES
-    low, high, taps = rows[0] + 1 << 8, (rows[1] - 2 << 8) - 1, sources.taps
-    line = offset(down_map(scene, sources.maps), (tile.top >> shift) * knots)
-    _group_middles(scene, line, tile, below)
-    for cell in range(tile.top >> shift, ((tile.top + tile.height - 1) >> shift) + 1):
-        line, above, below = offset(line, knots), below, above
-        _group_middles(scene, line, tile, below)
-        start = load(INTS_16, above, 0)
-        change = load(INTS_16, below, 0) - start
-        slopes = taps_by_slope((load(INTS_16, above, 16) + load(INTS_16, below, 16)) >> 1)
-        for y in range(
-            max(cell << shift, tile.top), min(cell + 1 << shift, tile.top + tile.height)
-        ):
-            row = clamp(start + ((change * (y - (cell << shift))) >> shift), low, high)
-            store(work, 0, (row >> 8) * at.ROW_BYTES + places)
-            store(work, at.TILE, slopes + taps_by_phase(row))
-            # A screen's memory is larger than the cache, so it is fetched while there is work.
-            for byte in range(0, 4 * at.TILE, 64):
-                prefetch(to.start, (y - tile.top) * to.pitch + byte)
-            out = offset(scratch, at.SCRATCH_TILE + 4 * at.TILE * (y - tile.top))
-            for block in range(tile.width >> 4):
-                for group in (4 * block, 4 * block + 2):
-                    left = filtered(pairs, gap, taps, work, group)
-                    right = filtered(pairs, gap, taps, work, group + 1)
-                    store(out, 16 * group, bytes_of(joined(left, right)) + BIAS)
+    """Find where each group of some `rows` comes from, by a map whose rows lie `1 << shift` apart.
+
+    `limits` are those of a position and of a slope. A start is a scale, and the pixel that has 0.
+    """
+    above, below, (first, end) = painter.above, painter.below, rows
+    _along(scene, offset(knots, (first >> shift) * scene.knot_columns), tile, below)
+    for cell in range(first >> shift, ((end - 1) >> shift) + 1):
+        copy(above, below)
+        _along(scene, offset(knots, (cell + 1) * scene.knot_columns), tile, below)
+        top = max(cell << shift, first)
+        position, slope = load(INTS_8, above.starts, 0), load(INTS_8, above.filters, 0)
+        moving, bending = (
+            load(INTS_8, below.starts, 0) - position,
+            load(INTS_8, below.filters, 0) - slope,
+        )
+        position = (position << shift) + moving * (top - (cell << shift))
+        slope = (slope << shift) + bending * (top - (cell << shift))
+        for row in range(top, min(cell + 1 << shift, end)):
+            aim, here = painter.aims[row - first], clamp(position >> shift, limits[0], limits[1])
+            slopes = clamp(slope >> shift + 2, limits[2], limits[3]) - limits[2]
+            store(aim.starts, 0, ((here >> 8) - starts[1]) * starts[0])
+            store(aim.filters, 0, _filters(here, slopes))
+            position, slope = position + moving, slope + bending
 
 
 @kernel
-def _rows_read(scene: Pointer, maps: Pointer, tile: Tile) -> tuple[int, int]:
-    shift, knots, down = scene[at.KNOT_SHIFT], scene[at.KNOT_COLUMNS], down_map(scene, maps)
-    top, bottom = tile.top >> shift, ((tile.top + tile.height - 1) >> shift) + 1
+def _rows_read(scene: Scene, view: View, tile: Tile) -> tuple[int, int]:
+    shift, knots, down = scene.knot_shift, scene.knot_columns, view.down
     low, high = 1 << 30, 0
     for knot in range(tile.left >> shift, ((tile.left + tile.width - 1) >> shift) + 2):
-        low, high = min(low, down[top * knots + knot]), max(high, down[bottom * knots + knot])
-    height = scene[at.CANVAS_HEIGHT]
-    first = min(max((low >> 8) - 1, 0), height - EDGE) & ~3
-    return first, min(max((high + 2 >> 8) + 3, first + 4), first + at.READ_SIDE, height)
+        low = min(low, _at_row(offset(down, knot), knots, shift, tile.top))
+        high = max(high, _at_row(offset(down, knot), knots, shift, tile.top + tile.height - 1))
+    first = min(max((low >> 8) - 1, 0), scene.canvas_height - 4)
+    return first, min(max((high + 2 * _HALF_A_PHASE >> 8) + 3, first + 4), scene.canvas_height)
 
 
 @kernel
-def _copy(scene: Pointer, sources: Sources, tile: Tile, out: Pointer) -> None:
-    zeros, has_matte, width = convert(BYTES_32, 0), scene[at.HAS_MATTE], scene[at.CANVAS_WIDTH]
-    left, top = (scene[at.START_X] >> 8) + tile.left, (scene[at.START_Y] >> 8) + tile.top
-    last_row = scene[at.CANVAS_HEIGHT] - 1
-    # Past the canvas's sides, whole groups of its edge repeat.
-    is_inside = left >= 0 and left + tile.width <= width - EDGE
-    for row in range(tile.height):
-        line = min(max(top + row, 0), last_row) * width
-        for x in range(0, tile.width, 8):
-            a = 3 * (line + (left + x if is_inside else min(max(left + x, 0), width - 2 * EDGE)))
-            pixels = _colours(two_rows(sources.canvas, a, a + 12), zeros)
-            if has_matte:
-                pixels = pixels | _mattes(two_rows(sources.matte, a, a + 12), zeros)
-            store(out, 4 * (row * at.TILE + x), pixels)
+def _at_row(column: Pointer, pitch: int, shift: int, y: int) -> int:
+    above, below = column[(y >> shift) * pitch], column[((y >> shift) + 1) * pitch]
+    return int(above + ((below - above) * (y & (1 << shift) - 1) >> shift))
 
 
 @kernel
-def resample(
-    scene: Pointer, sources: Sources, tile: Tile, to: Destination, scratch: Pointer, work: Pointer
+def _both_passes(
+    scene: Scene,
+    view: View,
+    painter: Painter,
+    tile: Tile,
+    to: Destination,
+    planes: tuple[int, int],
+    out: Pointer,
 ) -> None:
-    """Fill the scratch space's tile."""
-    if scene[at.IS_COPY]:
-        _copy(scene, sources, tile, offset(scratch, at.SCRATCH_TILE))
-    else:
-        rows = _rows_read(scene, sources.maps, tile)
-        across(scene, sources, tile, rows, scratch, work)
-        _down(scene, sources, tile, to, rows, scratch, work)
+    """Resample so many `planes`, from one on."""
+    (first, end), width, groups = (
+        _rows_read(scene, view, tile),
+        scene.canvas_width,
+        tile.width // GROUP,
+    )
+    end, rows = min(end, first + READ_ROWS), offset(painter.rows, row_bytes())
+    limits = WINDOW_BEFORE << 8, (width - 16 + WINDOW_BEFORE << 8) + 255, 0, MOST_STEP
+    _aim(
+        scene,
+        painter,
+        view.across,
+        scene.node_shift,
+        tile,
+        (first, end),
+        limits,
+        (1, WINDOW_BEFORE),
+    )
+    for row in range(end - first):
+        line = offset(row_of(scene, view, first + row), planes[1] * width)
+        filter_across(
+            line, width, planes[0], painter.aims[row], groups, offset(rows, row * row_bytes())
+        )
+
+    limits, bottom = (
+        (first + 1 << 8, (end - 2 << 8) - 1, -MOST_SLOPE, MOST_SLOPE),
+        tile.top + tile.height,
+    )
+    _aim(
+        scene,
+        painter,
+        view.down,
+        scene.knot_shift,
+        tile,
+        (tile.top, bottom),
+        limits,
+        (row_bytes(), first + 1),
+    )
+    for row in range(tile.height):
+        # A screen's memory is larger than the cache, so it is fetched while there is work.
+        for byte in range(0, LINE, 64):
+            prefetch(to.start, row * to.pitch + byte)
+        filter_down(
+            rows, planes[0], painter.aims[row], groups, offset(out, row * LINE + planes[1] * TILE)
+        )
+
+
+@stage
+def _resample(
+    scene: Scene, view: View, painter: Painter, tile: Tile, to: Destination, out: Pointer
+) -> None:
+    _both_passes(scene, view, painter, tile, to, (COLOURS, 0), out)
+    if scene.planes > COLOURS:
+        _both_passes(scene, view, painter, tile, to, (1, MATTE), out)
+
+
+@kernel
+def _copy(scene: Scene, view: View, tile: Tile, out: Pointer) -> None:
+    left, top = (scene.start_x >> 8) + tile.left, (scene.start_y >> 8) + tile.top
+    width, last_row = scene.canvas_width, scene.canvas_height - 1
+    for row in range(tile.height):
+        line = row_of(scene, view, min(max(top + row, 0), last_row))
+        for x in range(0, tile.width, 16):
+            # Past the canvas's sides, its margin repeats.
+            start, to = offset(line, min(max(left + x, 0), width - 16)), offset(out, row * LINE + x)
+            for plane in range(COLOURS):
+                store(to, plane * TILE, load(BYTES_16, start, plane * width))
+            if scene.planes > COLOURS:
+                store(to, MATTE * TILE, load(BYTES_16, start, MATTE * width))
+
+
+@kernel
+def fill_tile(scene: Scene, view: View, painter: Painter, tile: Tile, to: Destination) -> None:
+    """Fill the painter's tile."""
+    if view.is_copy:
+        _copy(scene, view, tile, painter.tile)
+        return
+    first, end = _rows_read(scene, view, tile)
+    # Where the canvas is much squeezed, a whole tile's rows would not fit.
+    height, done = TILE if end - first <= READ_ROWS else BLOCK, 0
+    while done < tile.height:
+        piece = Tile(tile.left, tile.top + done, tile.width, min(height, tile.height - done))
+        _resample(scene, view, painter, piece, to, offset(painter.tile, done * LINE))
+        done += height

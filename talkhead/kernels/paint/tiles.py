@@ -1,16 +1,15 @@
-"""Painting whatever a target has not seen: the face, then its backdrop, then its caption."""
+"""Painting whatever a screen has not seen: the face, then its backdrop, then its caption."""
 
-from talkhead.kernels.dialect import Pointer, entry, kernel
+from talkhead.kernels.common import Box
+from talkhead.kernels.dialect import Pointer, kernel, stage
+from talkhead.kernels.fields import address, clear
 from talkhead.kernels.lanes import (
     BYTES_16,
-    BYTES_64,
-    INTS_8,
-    INTS_16,
+    INTS_4,
     USHORTS_16,
     Vector,
     constant,
     convert,
-    counting,
     divide,
     highest,
     if_less,
@@ -18,20 +17,32 @@ from talkhead.kernels.lanes import (
     lowest,
     minimum,
     offset,
-    reinterpret,
-    shuffler,
+    remainder,
     store,
 )
-from talkhead.kernels.paint import layout as at
-from talkhead.kernels.paint.filter import Sources, Tile
-from talkhead.kernels.paint.maps import include
-from talkhead.kernels.paint.pack import deliver, destination
-from talkhead.kernels.paint.resample import resample
+from talkhead.kernels.paint.layout import (
+    BLOCK,
+    BLOCKS,
+    COLOURS,
+    DEPTHS,
+    MATTE,
+    TILE,
+    Painter,
+    Scene,
+    Screen,
+    View,
+)
+from talkhead.kernels.paint.marks import include
+from talkhead.kernels.paint.pack import deliver, placed
+from talkhead.kernels.paint.resample import LINE, Destination, Tile, fill_tile
 
-_BLOCKS = at.TILE // at.BLOCK
-_fourth = shuffler([n // 4 * 4 + 3 for n in range(16)])
-_unpacked = shuffler([3 * (n // 4) + n % 4 for n in range(16)])
-_colours_only = constant(USHORTS_16, [255, 255, 255, 0] * 4)
+_MOST_REPAIR = 1 << 16
+_each_block = constant(INTS_4, range(BLOCKS))
+
+
+@kernel
+def _widened(pixels: Pointer, index: int) -> Vector:
+    return convert(USHORTS_16, load(BYTES_16, pixels, index))
 
 
 @kernel
@@ -41,96 +52,160 @@ def _share(values: Vector) -> Vector:
 
 
 @kernel
-def _lay_on_backdrop(scene: Pointer, tile: Tile, backdrop: Pointer, pixels: Pointer) -> None:
+def _lay_on_backdrop(scene: Scene, tile: Tile, pixels: Pointer) -> None:
     for row in range(tile.height):
-        line = offset(backdrop, 3 * ((tile.top + row) * scene[at.WIDTH] + tile.left))
-        showing = convert(INTS_16, 0)
+        behind = offset(scene.backdrop, COLOURS * (tile.top + row) * scene.width + tile.left)
         for x in range(0, tile.width, 16):
-            showing = showing | reinterpret(
-                INTS_16, load(BYTES_64, pixels, 4 * (row * at.TILE + x))
-            )
-        for x in range(0, tile.width if highest((showing >> 24) & 255) else 0, 4):
-            index = 4 * (row * at.TILE + x)
-            figure = convert(USHORTS_16, load(BYTES_16, pixels, index))
-            behind = convert(USHORTS_16, _unpacked(load(BYTES_16, line, 3 * x)))
-            both = minimum(figure + _share(behind * _fourth(figure)), _colours_only())
-            store(pixels, index, convert(BYTES_16, both))
+            figure = offset(pixels, row * LINE + x)
+            showing = _widened(figure, MATTE * TILE)
+            for plane in range(COLOURS if highest(showing) else 0):
+                shown = _share(_widened(behind, plane * scene.width + x) * showing)
+                both = minimum(_widened(figure, plane * TILE) + shown, 255)
+                store(figure, plane * TILE, convert(BYTES_16, both))
 
 
 @kernel
-def _lay_caption(scene: Pointer, tile: Tile, caption: Pointer, pixels: Pointer) -> None:
-    """The caption is straight RGBA. Its box starts at a multiple of four, and its rows end so."""
-    left, top, right = scene[at.CAPTION], scene[at.CAPTION + 1], scene[at.CAPTION + 2]
-    pitch = (right - left + 3) & ~3
-    for y in range(max(top, tile.top), min(scene[at.CAPTION + 3], tile.top + tile.height)):
-        for x in range(max(left, tile.left), min(right, tile.left + tile.width), 4):
-            index = 4 * ((y - tile.top) * at.TILE + x - tile.left)
-            over = convert(USHORTS_16, load(BYTES_16, caption, 4 * ((y - top) * pitch + x - left)))
-            under, alpha = convert(USHORTS_16, load(BYTES_16, pixels, index)), _fourth(over)
-            both = _share((over & _colours_only()) * alpha + under * (255 - alpha))
-            store(pixels, index, convert(BYTES_16, both))
+def _lay_caption(view: View, tile: Tile, pixels: Pointer) -> None:
+    box = view.caption
+    width, left = box.right - box.left, max(box.left, tile.left)
+    for y in range(max(box.top, tile.top), min(box.bottom, tile.top + tile.height)):
+        for x in range(left, min(box.right, tile.left + tile.width), 16):
+            over = offset(view.caption_pixels, 4 * (y - box.top) * width + x - box.left)
+            under = offset(pixels, (y - tile.top) * LINE + x - tile.left)
+            alpha = _widened(over, MATTE * width)
+            for plane in range(COLOURS + 1):
+                both = _widened(under, plane * TILE) * (255 - alpha)
+                if plane < COLOURS:
+                    both = both + _widened(over, plane * width) * alpha
+                store(under, plane * TILE, convert(BYTES_16, _share(both)))
+
+
+@stage
+def _paint_tile(
+    scene: Scene, view: View, painter: Painter, tile: Tile, screen: Screen, to: Destination
+) -> None:
+    fill_tile(scene, view, painter, tile, to)
+    if scene.has_backdrop:
+        _lay_on_backdrop(scene, tile, painter.tile)
+    _lay_caption(view, tile, painter.tile)
+    deliver(scene, painter, tile, screen, to)
 
 
 @kernel
-def _unseen(scene: Pointer, stamps: Pointer, seen: int, column: int, row: int) -> Tile:
-    """The box round the blocks that need painting, in the tile that starts at a block."""
+def _unseen(scene: Scene, view: View, seen: int, column: int, row: int) -> Tile:
+    """The box round the blocks of one tile that need painting."""
     left, top, right, bottom = 1 << 20, 1 << 20, 0, 0
-    columns = counting() + column
-    inside = if_less(columns, min(column + _BLOCKS, (scene[at.WIDTH] - 1) // at.BLOCK + 1), 1, 0)
-    wanted = convert(INTS_8, 0)
-    for y in range(row, row + _BLOCKS):
-        line = load(INTS_8, stamps, y * scene[at.BLOCK_COLUMNS] + column)
+    columns, wanted = _each_block() + column * BLOCKS, convert(INTS_4, 0)
+    inside = if_less(columns * BLOCK, scene.width, 1, 0)
+    for y in range(row * BLOCKS, (row + 1) * BLOCKS):
+        line = load(INTS_4, view.stamps, (y * scene.tiles_across + column) * BLOCKS)
         marks = if_less(seen, line, inside, 0)
         if highest(marks):
             top, bottom, wanted = min(top, y), y + 1, wanted | marks
     if bottom:
         left, right = lowest(if_less(0, wanted, columns, left)), highest(columns * wanted) + 1
-    height = min(bottom * at.BLOCK, scene[at.HEIGHT]) - top * at.BLOCK
-    return Tile(left * at.BLOCK, top * at.BLOCK, (right - left) * at.BLOCK, height)
+    height = min(bottom * BLOCK, scene.height) - top * BLOCK
+    return Tile(left * BLOCK, top * BLOCK, (right - left) * BLOCK, height)
 
 
-@entry(*["int32"] * 6, "int8", *["uint8"] * 6)
-def paint(
-    scene: Pointer,
-    maps: Pointer,
-    stamps: Pointer,
-    work: Pointer,
-    target: Pointer,
-    painted: Pointer,
-    taps: Pointer,
-    canvas: Pointer,
-    matte: Pointer,
-    backdrop: Pointer,
-    caption: Pointer,
-    scratch: Pointer,
-    memory: Pointer,
-) -> int:
-    """Bring a target's memory up to date. Gives the tiles painted, and their boxes in `painted`."""
-    sources, pixels = Sources(canvas, matte, maps, taps), offset(scratch, at.SCRATCH_TILE)
-    across = scene[at.BLOCK_COLUMNS] // _BLOCKS
-    down = (scene[at.HEIGHT] + at.TILE - 1) // at.TILE
-    count, period, turn, repairs = 0, target[at.REPAIR_PERIOD], target[at.REPAIR_TURN], (0, 0)
-    if period:
-        tiles = across * down
-        repairs = divide(turn * tiles, period) + 0, divide((turn + 1) * tiles, period) + 0
-        target[at.REPAIR_TURN] = turn + 1 if turn + 1 < period else 0
-    for row in range(down):
-        painted[4 * row + 2] = 0
-        is_stale = stamps[scene[at.ROW_STAMPS] + row] > target[at.SEEN]
-        if not (is_stale or (repairs[0] < (row + 1) * across and row * across < repairs[1])):
-            continue
-        for column in range(across):
-            seen = -1 if repairs[0] <= row * across + column < repairs[1] else target[at.SEEN]
-            tile = _unseen(scene, stamps, seen, column * _BLOCKS, row * _BLOCKS)
+@kernel
+def _seen(view: View, screen: Screen) -> int:
+    """A screen that has seen the future is from before the versions started again."""
+    return screen.seen if 0 <= screen.seen <= view.version else 0
+
+
+@kernel
+def _is_screen(screen: Screen, pixels: Pointer) -> bool:
+    is_there = address(screen) != 0 and address(screen) % 4 == 0 and address(pixels) != 0
+    return is_there and 0 <= screen.format < len(DEPTHS) and 0 <= screen.turns < 4
+
+
+@kernel
+def _pitch(scene: Scene, screen: Screen) -> tuple[int, int, int]:
+    """The bytes from row to row, the bytes of a row, and the rows."""
+    whole = placed(scene, Tile(0, 0, scene.width, scene.height), screen.turns)
+    length = whole.width * DEPTHS[screen.format]
+    return screen.pitch or length, length, whole.height
+
+
+@kernel
+def fits_screen(scene: Scene, screen: Screen, pixels: Pointer, size: int) -> bool:
+    """Whether a screen makes sense, and the frame fits in its `size` bytes."""
+    if not (_is_screen(screen, pixels) and 0 <= screen.band < max(screen.bands, 1)):
+        return False
+    pitch, length, rows = _pitch(scene, screen)
+    is_sensible = length <= pitch and 0 <= screen.repair <= _MOST_REPAIR
+    return is_sensible and (rows - 1) * pitch + length <= size
+
+
+@kernel
+def fits_tile(screen: Screen, pixels: Pointer, size: int, box: Box) -> bool:
+    """The same for the largest tile."""
+    is_there = _is_screen(screen, pixels) and address(box) != 0 and address(box) % 4 == 0
+    return is_there and size >= TILE * TILE * DEPTHS[screen.format]
+
+
+@kernel
+def _tiles_to_repair(scene: Scene, screen: Screen) -> tuple[int, int]:
+    if not screen.repair:
+        return 0, 0
+    tiles, turn = scene.tiles_across * scene.tiles_down, remainder(screen.cursor, screen.repair)
+    screen.cursor = turn + 1
+    return divide(turn * tiles, screen.repair), divide((turn + 1) * tiles, screen.repair)
+
+
+@kernel
+def paint_band(scene: Scene, view: View, screen: Screen, pixels: Pointer) -> int:
+    """Paint a screen's share of the rows of tiles, and give the number of tiles."""
+    (first_repair, end_repair), seen = _tiles_to_repair(scene, screen), _seen(view, screen)
+    across, pitch, depth, count = (
+        scene.tiles_across,
+        _pitch(scene, screen)[0],
+        DEPTHS[screen.format],
+        0,
+    )
+    for row in range(scene.tiles_down):
+        clear(screen.painted[row])
+        is_repaired = first_repair < (row + 1) * across and row * across < end_repair
+        is_ours = remainder(row, max(screen.bands, 1)) == screen.band
+        for column in range(
+            across if is_ours and (is_repaired or view.row_stamps[row] > seen) else 0
+        ):
+            is_repaired = first_repair <= row * across + column < end_repair
+            tile = _unseen(scene, view, 0 if is_repaired else seen, column, row)
             if tile.height > 0:
-                to = destination(scene, tile, target, memory)
-                resample(scene, sources, tile, to, scratch, work)
-                if scene[at.HAS_BACKDROP]:
-                    _lay_on_backdrop(scene, tile, backdrop, pixels)
-                _lay_caption(scene, tile, caption, pixels)
-                deliver(tile, to, scratch, target)
-                right = min(tile.left + tile.width, scene[at.WIDTH])
-                include(painted, tile.left, tile.top, right, tile.top + tile.height)
+                left, top, width, height = placed(scene, tile, screen.turns)
+                to = Destination(
+                    offset(pixels, top * pitch + left * depth), pitch, width, height, depth
+                )
+                _paint_tile(scene, view, view.painters[screen.band], tile, screen, to)
+                right = min(tile.left + tile.width, scene.width)
+                include(screen.painted, tile.left, tile.top, right, tile.top + tile.height)
                 count += 1
-    target[at.SEEN] = scene[at.VERSION]
+    screen.seen = view.version
     return count
+
+
+@kernel
+def paint_next_tile(scene: Scene, view: View, screen: Screen, pixels: Pointer, box: Box) -> int:
+    """Go on through the tiles until one needs painting. Gives 0 at their end."""
+    if screen.cursor <= 0:
+        screen.cursor, screen.began = 0, view.version
+    while screen.cursor < scene.tiles_across * scene.tiles_down:
+        row, column = (
+            divide(screen.cursor, scene.tiles_across),
+            remainder(screen.cursor, scene.tiles_across),
+        )
+        tile = _unseen(scene, view, _seen(view, screen), column, row)
+        screen.cursor += 1
+        if tile.height > 0:
+            (left, top, width, height), depth = (
+                placed(scene, tile, screen.turns),
+                DEPTHS[screen.format],
+            )
+            to = Destination(pixels, width * depth, width, height, depth)
+            _paint_tile(scene, view, view.painters[0], tile, screen, to)
+            box.left, box.top, box.right, box.bottom = left, top, left + width, top + height
+            return 1
+    screen.cursor, screen.seen = 0, screen.began
+    return 0

@@ -8,11 +8,14 @@ from typing import NoReturn, Self
 
 from talkhead.errors import DeviceError, check_type
 from talkhead.outputs.displays.screen import Screen
+from talkhead.pose_layout import HEAD_PART
 from talkhead.render.frame import Frame
-from talkhead.render.renderer import DrawnFrame
 
-# The cost of showing a frame is averaged over about ten.
-_FORGETTING = 0.1
+# Costs and gaps are averaged over about ten frames, and a stall counts as no more than this.
+_FORGETTING, _LONGEST_GAP = 0.1, 0.1
+# A loop that is slower than 30 frames a second, and spends this share of its time showing them,
+# gains from a stiller head. One that is late for reasons of its own does not.
+_LATE, _COSTLY, _CHEAP = 1.2 / 30, 0.35, 0.25
 
 
 class Display:
@@ -22,11 +25,17 @@ class Display:
     """
 
     screen: Screen
+    is_slow = False
+    """Whether a head that never stops is always too much for it."""
 
     def __init__(self) -> None:
         self.closed = False
         """True once it has been closed, by the program or by the viewer."""
+        self.holding = self.is_slow
+        """Whether it cannot take a head that always moves. Pass this on to `Head.frame`."""
         self.undo = ExitStack()
+        self._last_start = self._gap = self._cost = 0.0
+        self._last_head = b""
 
     @property
     def size(self) -> tuple[int, int] | None:
@@ -52,8 +61,19 @@ class Display:
             if isinstance(cause, OSError):
                 raise DeviceError(f"The display cannot be written to: {cause}.") from cause
             raise
-        if isinstance(frame, DrawnFrame) and (renderer := frame.renderer).head_moved:
-            renderer.turning_cost += _FORGETTING * (perf_counter() - start - renderer.turning_cost)
+        self._watch_load(frame, start)
+
+    def _watch_load(self, frame: Frame, start: float) -> None:
+        gap, self._last_start = min(start - self._last_start, _LONGEST_GAP), start
+        self._gap += _FORGETTING * (gap - self._gap)
+        if self._gap > _LATE or self.holding:
+            head = frame.pose.values[HEAD_PART].tobytes()
+            if head != self._last_head:
+                self._cost += _FORGETTING * (perf_counter() - start - self._cost)
+            self._last_head = head
+            self.holding = (
+                self.is_slow or self._cost > (_CHEAP if self.holding else _COSTLY) * self._gap
+            )
 
     def close(self) -> None:
         """Put the screen back as it was."""

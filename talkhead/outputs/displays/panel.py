@@ -12,8 +12,6 @@ from talkhead.outputs.changes import differences, enclosing
 from talkhead.outputs.displays.display import Display
 from talkhead.outputs.displays.screen import Screen, turned
 from talkhead.rect import Rect
-from talkhead.render.frame import Frame
-from talkhead.render.renderer import DrawnFrame
 
 _VISIBLE_BITS = np.uint8(0xFC)
 """luma sends a byte for each channel, of which a panel keeps the top six bits."""
@@ -27,6 +25,8 @@ class Panel(Display):
     `rotate` is in degrees, clockwise, on top of the device's own. Closing blanks the panel and
     leaves the device to the caller.
     """
+
+    is_slow = True
 
     def __init__(self, device: Any, *, rotate: int = 0) -> None:
         super().__init__()
@@ -42,11 +42,6 @@ class Panel(Display):
         # A bus that has failed must not hide the error that ended the program.
         with suppress(OSError):
             self._device.clear()
-
-    def prepare(self, frame: Frame) -> None:
-        """Ask for a head that rests between moves: one that never stops would fill the bus."""
-        if isinstance(frame, DrawnFrame):
-            frame.renderer.prefers_holding = True
 
     def send(self) -> None:
         """Send only the pixels that the panel would show differently."""

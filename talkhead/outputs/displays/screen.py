@@ -4,6 +4,11 @@ import numpy as np
 from PIL import Image
 
 from talkhead.errors import TalkheadError
+from talkhead.face.relief import Relief
+from talkhead.face.scene import add_scene, finish, lay_out_head
+from talkhead.kernels.blocks import Block
+from talkhead.kernels.layout import Face
+from talkhead.kernels.paint.layout import BASES
 from talkhead.outputs.changes import differences
 from talkhead.rect import Rect
 from talkhead.render.frame import Frame, Pixels
@@ -127,18 +132,27 @@ class _PictureScene:
     """A scene whose canvas is whatever pixels it was last given."""
 
     def __init__(self, shape: tuple[int, ...], size: tuple[int, int]) -> None:
-        self.shape, inner = shape, Rect(0, 0, shape[1], shape[0]).moved(_MARGIN, _MARGIN)
-        whole = inner.grown(_MARGIN, 2 * _MARGIN).rounded_up(_MARGIN, _MARGIN)
-        canvas = np.zeros((whole.bottom, whole.right, 3), np.uint8)
-        self._shown, self._padded = canvas[inner.slices], canvas[inner.grown(2, 2).slices]
-        self._scene = Scene(size, canvas, (_MARGIN, _MARGIN), max(size) / max(shape[:2]))
+        self.shape, self._enlargement = shape, max(size) / max(shape[:2])
+        inner = Rect(0, 0, shape[1], shape[0])
+        canvas = inner.grown(_MARGIN, 2 * _MARGIN).rounded_up(_MARGIN, _MARGIN)
+        (width, height), block = canvas.size, Block(Face)
+        bases = np.zeros((BASES, 2, height // _MARGIN + 1, width // _MARGIN + 1), np.int16)
+        flat = Relief(4, bases, np.zeros((height // _MARGIN, 4), np.int32))
+        rows = add_scene(block, size, canvas, self._enlargement, flat, Rect(0, 0, 0, 0), False)
+        lay_out_head(block.header, 0, 0)
+        finish(block)
+        planes = block.memory[rows].reshape(height, 3, width).transpose(0, 2, 1)
+        self._padded = planes[inner.grown(2, 2).within(canvas).slices]
+        self._shown, self._scene = np.zeros(shape, np.uint8), Scene(block)
 
     def take(self, pixels: Pixels) -> Scene:
         for rect in differences(self._shown, pixels, _RECT_COST):
-            self._shown[rect.slices] = pixels[rect.slices]
+            self._shown[rect.slices] = self._padded[rect.moved(2, 2).slices] = pixels[rect.slices]
             # The filter reads two pixels past each edge.
             for lines in (self._padded, self._padded.swapaxes(0, 1)):
                 lines[:2], lines[-2:] = lines[2], lines[-3]
-            self._scene.set_region(0, rect.moved(_MARGIN, _MARGIN))
-            self._scene.update(1)
+            reach = rect if self._enlargement == 1 else rect.grown(3, 3)
+            self._scene.touch(Rect(*(round(edge * self._enlargement) for edge in reach)))
+            self._scene.draw()
+        self._scene.draw()
         return self._scene

@@ -5,9 +5,6 @@ from functools import cache
 from talkhead.data import load_table
 from talkhead.speech.ipa import Consonant, Sound, Vowel
 
-REST, SHUT = 0, 1
-"""The looks of silence, and of p, b and m. Silence is also the first class."""
-
 
 @cache
 def looks() -> list[list[str]]:

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+from talkhead.kernels.listen.layout import REST
 from talkhead.speech.ipa import sounds
-from talkhead.speech.listen.classes import REST, class_of
+from talkhead.speech.listen.classes import class_of
 from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
-from talkhead.speech.listen.scores import any_column
+from talkhead.speech.listen.scores import ANY_COLUMN, Table
 from talkhead.speech.listen.search import ALWAYS, Search, State
-from talkhead.speech.listen.spectrum import Table
 from talkhead.speech.phones import SILENCE
 
 Frames = tuple[int, int]
@@ -66,7 +66,7 @@ class Guided:
     def __init__(self, text: ExpectedText, lag: int, timing: Timing | None = None) -> None:
         self.text = text
         self._timing: Timing = timing or (lambda _: (ALWAYS, ALWAYS))
-        self._search = Search(_ROOM, 4, any_column() + 1, lag)
+        self._search = Search(_ROOM, lag)
         self._places = dict(enumerate(_gap_places(0)))
         self._search.put(0, _gap_states(None, (ALWAYS[0], self._timing("")[1][1])))
         self._search.start_at(0)
@@ -83,7 +83,7 @@ class Guided:
         """Take frames, and give those that are now decided."""
         self.read_on()
         # Letters fit their sound badly, and would soon be given up.
-        scores[:, any_column()] -= _COST_OF_STRAY_FRAME * (2 if self.text.is_spelled else 1)
+        scores[:, ANY_COLUMN] -= _COST_OF_STRAY_FRAME * (2 if self.text.is_spelled else 1)
         search = self._search
         self._past.append(_Past(self._frames, search.best, scores))
         self._frames += len(scores)
@@ -198,4 +198,4 @@ def _gap_states(after: int | None, frames: Frames) -> list[State]:
     if after is not None:
         pause += [(1, _COST_OF_PAUSE), (after + _GAP, _COST_OF_WORD_IN_PAUSE)]
         stray += [(2, _COST_OF_STRAYING), (after + _GAP, _COST_OF_WORD_IN_STRAY)]
-    return [State(REST, pause, frames), State(any_column(), stray, frames)]
+    return [State(REST, pause, frames), State(ANY_COLUMN, stray, frames)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE
+from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE, LAG
 from talkhead.speech.alphabets.language import UNDETERMINED, language_tag
 from talkhead.speech.audio import Audio, Samples, check_sample_rate, to_samples
 from talkhead.speech.directions import Direction
@@ -14,7 +14,6 @@ from talkhead.speech.lips import HeardLips
 from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
 from talkhead.speech.listen.guided import Guided, Place
 from talkhead.speech.listen.transcriber import Transcriber, Verdict
-from talkhead.speech.listen.unaided import LAG
 from talkhead.speech.phones import Phone, Word
 from talkhead.speech.reading import Pronounce, Pronunciations
 from talkhead.speech.speech import Speech

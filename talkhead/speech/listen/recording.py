@@ -12,7 +12,6 @@ from talkhead.speech.audio import Audio
 from talkhead.speech.lips import HeardLips
 from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
 from talkhead.speech.listen.guided import Frames, Guided
-from talkhead.speech.listen.network import MOST_SECONDS
 from talkhead.speech.listen.transcriber import Transcriber, Verdict
 from talkhead.speech.markdown import plain
 from talkhead.speech.phones import MAX_SECONDS, SILENCE, Phone, Word
@@ -36,7 +35,7 @@ def transcribe(
     """Follow the text where it fits the sound, and the sound alone elsewhere."""
     guided = Guided(expected, _LAG, cues.timing if cues else None)
     transcriber, found = Transcriber(audio.sample_rate, guided), _Findings()
-    for block in audio.blocks(size=int(MOST_SECONDS * audio.sample_rate)):
+    for block in audio.blocks(size=audio.sample_rate // 2):
         if cancelled():
             return Speech(())
         found.add(transcriber.hear(block), guided)

@@ -1,13 +1,15 @@
 """The search kernel, with its buffers."""
 
 from collections.abc import Sequence
+from ctypes import byref, sizeof
 from typing import NamedTuple
 
 import numpy as np
 
+from talkhead.kernels.blocks import Block
 from talkhead.kernels.listen import layout as at
-from talkhead.kernels.loader import bind
-from talkhead.speech.listen.spectrum import Table
+from talkhead.kernels.loader import entry, pointer
+from talkhead.speech.listen.scores import ANY_COLUMN, Table
 
 ALWAYS = (-(2**31), 2**31 - 1)
 _MOST_FRAMES = 128
@@ -30,51 +32,45 @@ class Search:
     It holds the last `room` of them, and decides each frame `lag` frames after it.
     """
 
-    def __init__(self, room: int, arcs: int, columns: int, lag: int) -> None:
-        self._room, self._arcs, self._lag = room, arcs, lag
-        depth = 1 << lag.bit_length()
-        self._settings = np.zeros(at.SETTINGS_SIZE, np.int32)
-        fixed = [at.COLUMN_COUNT, at.ROOM, at.ARCS, at.DEPTH, at.LAG]
-        self._settings[fixed] = columns, room, arcs, depth, lag
-        self._states = np.zeros((room, at.STATE_SIZE), np.int32)
-        self._sources = np.zeros((room, arcs), np.int32)
-        self._costs = np.zeros((room, arcs), np.float32)
-        self._totals = np.zeros((2, room), np.float32)
-        self._scores = np.empty((_MOST_FRAMES, columns), np.float32)
+    def __init__(self, room: int, lag: int) -> None:
+        self._room, self._lag, block = room, lag, Block(at.Search)
+        block.header.room, block.header.lag = room, lag
+        block.header.columns, block.header.depth = ANY_COLUMN + 1, 1 << lag.bit_length()
+        states = block.add(block.header, "states", room * sizeof(at.State))
+        totals = block.add(block.header, "totals", np.zeros((2, room), np.float32))
+        block.add(block.header, "choices", block.header.depth * room)
+        block.allocate(sparse=True)
+        self._search, self._states = block.header, block.memory[states].view(np.dtype(at.State))
+        self._totals = block.memory[totals].view(np.float32)[:room]
         self._decided = np.empty(max(_MOST_FRAMES, lag), np.int32)
-        graph = self._states, self._sources, self._costs
-        past = self._totals, np.zeros((depth, room), np.uint8)
-        self._run = bind(
-            "search_states", self._settings, *graph, *past, self._scores, self._decided
-        )
         self._undecided = 0
 
     @property
     def best(self) -> int:
         """The likeliest state now."""
-        return int(self._settings[at.BEST])
+        return self._search.best
 
     def put(self, first: int, states: Sequence[State]) -> None:
         """Make these the states from `first` on. No path has reached them yet."""
         slots = np.arange(first, first + len(states)) % self._room
-        unused = [(0, -at.IMPOSSIBLE)] * self._arcs
-        arcs = np.array([[*state.arcs, *unused][: self._arcs] for state in states])
-        self._sources[slots], self._costs[slots] = arcs[..., 0], arcs[..., 1]
-        self._states[slots] = [(state.column, *state.frames) for state in states]
-        self._totals[0, slots] = at.IMPOSSIBLE
-        self._settings[at.HIGH] = first + len(states)
+        unused = [(0, -at.IMPOSSIBLE)] * at.ARCS
+        self._states[slots] = [
+            (column, *frames, *zip(*[*arcs, *unused][: at.ARCS], strict=True))
+            for column, arcs, frames in states
+        ]
+        self._totals[slots] = at.IMPOSSIBLE
+        self._search.high = first + len(states)
 
     def start_at(self, state: int, frame: int = 0) -> None:
         """Drop every path, and be in `state` before `frame`."""
-        self._totals[0] = at.IMPOSSIBLE
-        self._totals[0, state % self._room] = 0
-        self._settings[[at.BEST, at.NOW]] = state, frame - 1
+        self._totals[:] = at.IMPOSSIBLE
+        self._totals[state % self._room] = 0
+        self._search.best, self._search.now = state, frame - 1
 
     def advance(self, scores: Table, lowest: int = 0) -> None:
         """Take frames of log scores, leaving out the states before `lowest`."""
-        self._scores[: len(scores)] = scores
-        self._settings[at.FRAME_COUNT], self._settings[at.LOW] = len(scores), lowest
-        self._run()
+        self._search.low = lowest
+        entry("search")(byref(self._search), pointer(scores), len(scores), pointer(self._decided))
 
     def decide(self, scores: Table, lowest: int = 0) -> list[int]:
         """Advance, and give the state of each further frame that is now decided."""
@@ -86,8 +82,7 @@ class Search:
 
     def settle(self) -> list[int]:
         """Decide all the other frames at once. More may follow."""
-        self._settings[at.FRAME_COUNT] = 0
-        self._run()
+        self.advance(np.empty(0, np.float32), self._search.low)
         count, self._undecided = self._undecided, 0
         decided: list[int] = self._decided[:count][::-1].tolist()
         return decided
