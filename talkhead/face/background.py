@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from talkhead.errors import FaceError, printable
-from talkhead.face.pictures import BLACK, Colour, Rgb, colour_of, flattened, parse_colour
+from talkhead.face.pictures import BAND_ROWS, BLACK, Colour, Rgb, colour_of, flattened, parse_colour
 
 BackgroundName = Colour | os.PathLike[str]
 
@@ -19,7 +19,6 @@ _FORMATS = ("JPEG", "PNG", "WEBP")
 _MAX_MEGAPIXELS = 64
 # A JPEG may be decoded this much smaller than the frame: a backdrop need not be sharp.
 _DRAFT = 0.7
-_BAND_ROWS = 64
 
 
 class Background(NamedTuple):
@@ -75,8 +74,8 @@ def _fill(picture: Image.Image, rows: NDArray[np.uint8]) -> None:
     height, _, width = rows.shape
     step = min(picture.width / width, picture.height / height)
     left, top = (picture.width - step * width) / 2, (picture.height - step * height) / 2
-    for row in range(0, height, _BAND_ROWS):
-        end = min(row + _BAND_ROWS, height)
+    for row in range(0, height, BAND_ROWS):
+        end = min(row + BAND_ROWS, height)
         box = np.clip(
             (left, top + step * row, left + step * width, top + step * end), 0, picture.size * 2
         )

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from talkhead.errors import FaceError
 from talkhead.face.manifest import cutout_of
-from talkhead.face.pictures import Rgb, picture_size
+from talkhead.face.pictures import BAND_ROWS, Rgb, picture_size
 from talkhead.face.placement import Placement
 from talkhead.face.points import Points
 from talkhead.rect import Rect
@@ -25,7 +25,6 @@ FIGURE_BLOCK = 4
 
 # In L: how near the bottom edge a figure must be cut, to be taken for a body.
 _CORNER = 0.1
-_BAND_ROWS = 64
 # A patch fades into the base picture over this share of its shorter side.
 _PATCH_FADE = 0.025
 # In levels: above a codec's noise on a plain background.
@@ -108,8 +107,8 @@ class Canvas:
 def _to_array(picture: Image.Image) -> NDArray[np.uint8]:
     """A band at a time, since NumPy's own way would hold the picture three times over."""
     pixels = np.empty((picture.height, picture.width, 3), np.uint8)
-    for top in range(0, picture.height, _BAND_ROWS):
-        bottom = min(top + _BAND_ROWS, picture.height)
+    for top in range(0, picture.height, BAND_ROWS):
+        bottom = min(top + BAND_ROWS, picture.height)
         pixels[top:bottom] = np.asarray(picture.crop((0, top, picture.width, bottom)))
     return pixels
 

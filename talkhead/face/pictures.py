@@ -14,6 +14,8 @@ from talkhead.face.manifest import MAX_SIDE, matte_of
 Rgb = tuple[int, int, int]
 Colour = str | Rgb
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+BAND_ROWS = 64
+"""A large picture is worked on so many rows at a time, so that it is never held twice."""
 
 # Only these decoders see a stranger's files. Some of Pillow's others start outside programs.
 _FORMATS = {".webp": "WebP", ".png": "Png", ".jpg": "Jpeg", ".jpeg": "Jpeg"}
@@ -59,15 +61,18 @@ def open_picture(
     if painted_on in (None, background) or not matte_of(path).exists():
         return flat
     behind = ImageChops.invert(open_grey(matte_of(path)).resize(flat.size))
-    # A channel at a time, to spare memory.
-    channels = [
-        ImageChops.add(band, _scaled(behind, new - old))
-        if new > old
-        else ImageChops.subtract(band, _scaled(behind, old - new))
-        for band, old, new in zip(flat.split(), painted_on or background, background, strict=True)
-    ]
-    del flat
-    return Image.merge("RGB", channels)
+    changes = [new - old for old, new in zip(painted_on or background, background, strict=True)]
+    gains, losses = (
+        [round(max(sign * change, 0) * share / 255) for change in changes for share in range(256)]
+        for sign in (1, -1)
+    )
+    # A band at a time, to spare memory.
+    for top in range(0, flat.height, BAND_ROWS):
+        band = 0, top, flat.width, top + BAND_ROWS
+        shares = behind.crop(band).convert("RGB")
+        lighter = ImageChops.add(flat.crop(band), shares.point(gains))
+        flat.paste(ImageChops.subtract(lighter, shares.point(losses)), band[:2])
+    return flat
 
 
 def flattened(picture: Image.Image, background: Colour) -> Image.Image:
@@ -85,10 +90,6 @@ def in_eight_bits(picture: Image.Image) -> Image.Image:
     if not picture.mode.startswith("I"):
         return picture
     return picture.convert("I").point(lambda level: level / 256).convert("L")
-
-
-def _scaled(mask: Image.Image, level: int) -> Image.Image:
-    return mask.point([round(level * share / 255) for share in range(256)])
 
 
 def open_grey(path: Path) -> Image.Image:

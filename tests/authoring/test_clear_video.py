@@ -62,8 +62,8 @@ def tone_onset(path):
     with av.open(path) as file:
         floats = av.AudioResampler("flt", "mono")
         blocks = [part for block in file.decode(audio=0) for part in floats.resample(block)]
-    loud = np.concatenate([block.to_ndarray()[0] for block in blocks]) > 0.2
-    return blocks[0].time + loud.argmax() / blocks[0].sample_rate
+    block = next(block for block in blocks if block.to_ndarray().max() > 0.2)
+    return block.time + (block.to_ndarray() > 0.2).argmax() / block.sample_rate
 
 
 @pytest.fixture(scope="module")
@@ -172,6 +172,17 @@ def test_only_whoever_speaks_is_changed(speech, pictures, tmp_path):
         (turn[..., :288].sum(), turn[..., 288:].sum()) for turn in (changed[:25], changed[40:])
     )
     assert right > 10 * left and then_left > 10 * then_right
+
+
+@pytest.mark.parametrize("lengthen", [False, True])
+def test_a_gap_in_the_sound_keeps_step(speech, clip, tmp_path, lengthen):
+    source, out = tmp_path / "in.mkv", tmp_path / "out.mp4"
+    dropout = ("-c:v", "copy", "-af", "aselect='not(between(t,0.2,0.7))'", "-c:a", "pcm_s16le")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", clip, *dropout, source], check=True)
+    th.clear_video(source, out, 3, lengthen=lengthen, transcript=speech)
+    longer = th.Animation(speech, th.Face.load(size=(64, 64)), clear=3, lengthen=lengthen).speech
+    old, new = ([phone.end for phone in each.phones] for each in (speech, longer))
+    assert tone_onset(out) == pytest.approx(np.interp(TONE_AT, old, new), abs=0.04)
 
 
 def test_interlaced_footage_comes_out_without_combs(speech, clip, tmp_path):

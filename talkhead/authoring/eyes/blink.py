@@ -71,7 +71,7 @@ def _painted_lid(pixels: Floats, portrait: Portrait, eyeball: Eyeball, line: Poi
     light = paint.brightness(pixels)
     around = (outside < 0.2 * unit) & (cover < 0.5)
     # Lashes, creases, brows and frames are darker than the skin of a lid.
-    dim, bright = np.percentile(light[around], [15, 60])
+    dim, bright = np.percentile(light[around], [10, 45])
     skin = paint.spread(pixels, around * paint.ramp(light, dim - 1, bright) + 1e-6, 0.06 * unit)
     top = upper - 0.1 * unit * arch
     down = ((y - top) / (edge - top + 1e-3)).clip(0, 1)

@@ -67,7 +67,10 @@ def find_eyeball(portrait: Portrait, eye: marks.Eye) -> Eyeball:
         iris = np.concatenate([upper, lower]).mean(axis=0)
         radius, spills = 0.56 * float((lower - upper)[:, 1].max()), False
     else:
-        whole &= (outside < _LASH_REACH) & (y < paint.curve(lower, x) + _OUTLINE * unit)
+        # Lashes are far darker than the lid, even where all of it lies in the brow's shade.
+        light, above = paint.brightness(pixels), y < paint.curve(lower, x)
+        lid = np.median(light[above & (outside > _OUTLINE) & (outside < 1.5 * _LASH_REACH)])
+        whole &= (outside == 0) | above & (outside < _LASH_REACH) & (light < 0.55 * lid)
     return Eyeball(
         upper, lower, portrait.at(eye.brow), iris, radius, whole.astype(np.float32), spills
     )

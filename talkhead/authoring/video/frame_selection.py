@@ -36,6 +36,8 @@ _LAGS = sorted(range(-10, 11), key=abs)
 _OPEN = ("a", "ae", "eh")
 _PARTED = 0.07
 """In L. Lips this far apart are not taken for closed."""
+_SHUT = 0.25
+"""Of the eyes' opening at rest. With more, an iris shows, and a painted blink is better."""
 
 # Each of these costs 1.
 _UNLIKENESS = 0.1
@@ -102,7 +104,7 @@ class FrameSelection:
     def blink(self, rest: int) -> int | None:
         """A frame with the eyes shut, if there is one in the rest's posture and light."""
         shut, misfit = self._eyes / self._eyes[rest], self._misfit(rest)
-        frames = np.flatnonzero((shut < 0.4) & (misfit < 4))
+        frames = np.flatnonzero((shut < _SHUT) & (misfit < 4))
         return int(frames[(20 * shut + misfit)[frames].argmin()]) if len(frames) else None
 
     def _misfit(self, rest: int) -> Table:

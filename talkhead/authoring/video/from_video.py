@@ -6,7 +6,7 @@ from talkhead.authoring.video.frame_selection import FrameSelection
 from talkhead.errors import FaceError
 from talkhead.face.source import FaceSource
 from talkhead.vision import landmarks as marks
-from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, find_face
+from talkhead.vision.portrait import MAX_SHUT_OPENING, Portrait, check_view
 
 # With fewer mouths than this, a face only flaps.
 MIN_VISEMES = 6
@@ -19,8 +19,7 @@ def face_from_footage(footage: Footage) -> FaceSource:
     frames = selection.rests()
     rests = footage.stills(frames, ())
     chosen = min(frames, key=lambda n: rests[n].softness() * (1 + 0.05 * frames.index(n)))
-    # The tracker follows one face and is content with any view of it.
-    find_face(rests[chosen].picture, name)
+    check_view(rests[chosen], name)
     if marks.lip_measures(rests[chosen].landmarks)["opening"] > MAX_SHUT_OPENING:
         raise FaceError(f"{name}: the lips never close. Begin with a second of rest, lips closed.")
     portrait = Portrait.of(*rests[chosen])
