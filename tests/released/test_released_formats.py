@@ -5,6 +5,9 @@ learned profile, and the frames that 0.1.0 drew of each face in POSES.
 
 `format-2/` holds part of 0.2.0's default face, with its frame, matte and sliding irises, and the
 frames that 0.2.0 drew of it.
+
+`format-3/` holds part of a face that 0.3.0 made from a picture of the default face before a
+pattern, one that it made from drawings, and the frames that it drew of them.
 """
 
 from pathlib import Path
@@ -17,6 +20,7 @@ import talkhead as th
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FORMAT_2 = Path(__file__).parent / "format-2"
+FORMAT_3 = Path(__file__).parent / "format-3"
 POSES = [
     ({"sil": 1}, {}),
     ({"a": 1}, {}),
@@ -50,6 +54,15 @@ def test_a_format_1_face_draws_as_it_did(name, size, background):
 def test_a_format_2_face_draws_as_it_did(name, size, background):
     face = th.Face.load(FORMAT_2 / "figure", size, background=background)
     check_frames(face, FORMAT_2 / f"{name}-frames.webp", [*POSES, ({"sil": 1}, {"look_left": 1})])
+
+
+@pytest.mark.parametrize(
+    ("name", "background"), [("photo", None), ("photo", "white"), ("drawing", None)]
+)
+def test_a_format_3_face_draws_as_it_did(name, background):
+    face = th.Face.load(FORMAT_3 / name, (200, 160), background=background)
+    frames = FORMAT_3 / f"{name}-{background or 'own'}-frames.webp"
+    check_frames(face, frames, [*POSES, ({"sil": 1}, {"look_left": 1})])
 
 
 def test_a_format_1_profile_moves_the_lips_as_it_did():

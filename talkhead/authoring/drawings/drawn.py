@@ -118,7 +118,7 @@ def _eye_box(changes: list[Mask], bottom: int) -> Rect | None:
 def _guides(
     art: Artwork, sheets: Sheets, mouths: dict[str, Image.Image], box: Rect
 ) -> dict[str, Points]:
-    given = _given(art, sheets, list(mouths)) if art.points else _found(sheets, mouths, box)
+    given = _given(art, sheets, list(mouths)) if art.points else _found(art, sheets, mouths, box)
     rest = given["sil"][guide.ANCHOR_POINTS] if len(given["sil"]) > 5 else given["sil"]
     return {
         name: points if len(points) == guide.POINT_COUNT else guides_from_anchors(points, rest)
@@ -126,7 +126,9 @@ def _guides(
     }
 
 
-def _found(sheets: Sheets, mouths: dict[str, Image.Image], box: Rect) -> dict[str, Points]:
+def _found(
+    art: Artwork, sheets: Sheets, mouths: dict[str, Image.Image], box: Rect
+) -> dict[str, Points]:
     """A mouth's ink is what differs from the base, or else from the colour round about."""
     crops = {name: picture.crop(box) for name, picture in mouths.items()}
     skin = Image.new("RGBA", box.size, border_colour(crops["sil"]))
@@ -137,6 +139,8 @@ def _found(sheets: Sheets, mouths: dict[str, Image.Image], box: Rect) -> dict[st
     within[moves.slices if moves else ...] = True
     within[:3] = within[-3:] = within[:, :4] = within[:, -4:] = False
     inks = {name: differs(crop, under) & within for name, crop in crops.items()}
+    if not any(ink.any() for ink in inks.values()):
+        raise FaceError(f"{art.source}: no mouth was found. Draw it clear of the picture's edges.")
     return {name: points + box[:2] for name, points in anchors_from_ink(inks).items()}
 
 

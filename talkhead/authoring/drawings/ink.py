@@ -76,10 +76,10 @@ def without_paper(picture: Image.Image) -> Image.Image:
     ink = np.abs(pixels).max(axis=2).astype(np.uint8)
     if np.mean(border_of(ink > _GRAIN)) > 1 - _LEAST_PAPER:
         return picture.convert("RGBA")
-    drawn = filled(ink > _GRAIN)
+    drawn = filled(np.asarray(Image.fromarray(ink).filter(ImageFilter.BoxBlur(1))) > _GRAIN)
     # At the drawing's edge, a pixel is part paper and part the strongest ink near it.
     strongest = np.asarray(Image.fromarray(ink).filter(ImageFilter.MaxFilter(9)))
-    edge = np.asarray(Image.fromarray(~drawn).convert("L").filter(ImageFilter.BoxBlur(2))) > 0
+    edge = np.asarray(Image.fromarray(~drawn).convert("L").filter(ImageFilter.BoxBlur(3))) > 0
     alpha = np.where(edge, ink / strongest.clip(1), 1) * drawn
     colours = paper + pixels / alpha.clip(1e-3)[..., None]
     return Image.fromarray(np.dstack([colours, 255 * alpha]).round().clip(0, 255).astype(np.uint8))

@@ -72,8 +72,9 @@ class Sheets:
         picture = self._art.readers[name]()
         self._corners[name] = corner = self._corner(name, picture.size)
         size = np.rint(np.multiply(picture.size, self._scale)).astype(int).clip(1).tolist()
-        sharp = Image.Resampling.NEAREST if self._scale > 1 else Image.Resampling.LANCZOS
-        picture = picture.resize(size, sharp)
+        # A filter that overshoots would leave a faint line round each layer.
+        method = Image.Resampling.NEAREST if self._scale > 1 else Image.Resampling.HAMMING
+        picture = picture.resize(size, method)
         if picture.mode == "RGB":
             if name == (BASE if self.has_base else "sil"):
                 self.paper = border_colour(picture)
