@@ -138,10 +138,11 @@ def test_a_label_in_an_old_code_page_does_no_harm(clip, tmp_path):
 
 def test_plain_words_are_aligned_to_the_sound(tmp_path):
     said = th.Speech.from_text("Mama moved the blue map", "espeak:en-us")
-    save(Animation(said, th.Face.load("default", (64, 80)), 5), tmp_path / "clip.mp4")
+    animation = Animation(said, th.Face.load("default", (64, 80)), 5)
+    save(animation, tmp_path / "clip.mp4")
     (tmp_path / "clip.txt").write_text("Mama moved the blue map\r\n", "utf-16")
     ((_, aligned),) = find_videos(tmp_path / "clip.mp4")
-    starts = [[word.start for word in each.words] for each in (aligned, said)]
+    starts = [[word.start for word in each.words] for each in (aligned, animation.speech)]
     assert starts[0] == pytest.approx(starts[1], abs=0.12)
 
 
