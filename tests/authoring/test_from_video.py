@@ -166,8 +166,9 @@ def test_unfit_videos_are_refused(clip, speech, cli, tmp_path):
         assert "cannot be read as a video" in refusal(video)
 
 
+# Portuguese has ih only as the glide of a diphthong, which a count by phones leaves out.
 @pytest.mark.parametrize(
-    ("language", "unused"), [("en-us", "lh1 lh2 lh3 r1 r2"), ("pt-br", "th1 th2 er ae")]
+    ("language", "unused"), [("en-us", "lh1 lh2 lh3 r1 r2"), ("pt-br", "th1 th2 er ae ih")]
 )
 def test_the_script_covers_every_viseme_twice(language, unused, cli):
     assert cli("face", "script", "--lang", language)[1].strip() == script(language)
