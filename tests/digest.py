@@ -10,7 +10,7 @@ from talkhead.benchmark.trial import sample_speech
 from talkhead.kernels import loader
 
 if sys.argv[1:]:
-    loader._runnable_variants = lambda: sys.argv[1:]
+    loader.runnable_variants = lambda: sys.argv[1:]
 
 checksum = 0
 screen = MemoryFramebuffer((170, 230), 16, rotate=90)

@@ -21,6 +21,7 @@ COMMANDS = {
     "say": "speak a transcript, a text or a recording",
     "inspect": "show how a file is read",
     "serve": "stay resident, and speak what arrives over HTTP",
+    "bake": "make a kit for C firmware, which needs no Python",
     "face": "make and look at faces",
     "clear": "make a video's talker speak more clearly, or learn a clear-speech profile",
     "bench": "measure this board",

@@ -42,10 +42,10 @@ class Given(NamedTuple):
     recording: str | Path | bytes | None
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, nargs: str = "?") -> None:
     """Add FILE and the options for reading it."""
     parser.add_argument(
-        "file", nargs="?", metavar="FILE", help="a transcript or a recording; - is standard input"
+        "file", nargs=nargs, metavar="FILE", help="a transcript or a recording; - is standard input"
     )
     add = parser.add_argument_group("what to speak").add_argument
     add("--audio", metavar="FILE", help="the recording (default: the one named like FILE)")

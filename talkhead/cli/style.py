@@ -9,7 +9,7 @@ from talkhead.motion.style import MOTIONS, VISEME_SETS, Style
 from talkhead.motion.timeline import EXPRESSION_NAMES
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, captions: bool = True) -> None:
     """Add the options that `style_keywords` reads."""
     group = parser.add_argument_group("movement")
     group.add_argument(
@@ -50,6 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--seed", type=int, help="for other movements, and a repeatable Piper voice")
     group.add_argument("--expression", choices=EXPRESSION_NAMES, default="neutral")
+    if not captions:
+        parser.set_defaults(captions=False, font=None)
+        return
     group = parser.add_argument_group("captions")
     group.add_argument("--captions", action="store_true", help="draw the words as they are spoken")
     group.add_argument("--font", metavar="FILE", help="for captions in a script that ours lacks")

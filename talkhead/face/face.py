@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from collections.abc import Collection
 from functools import reduce
 from numbers import Integral
 from pathlib import Path
@@ -45,6 +46,7 @@ from talkhead.kernels.draw.eyes_layout import COLUMN_STEP
 from talkhead.memory import release_freed_memory
 from talkhead.motion.movement import set_movement
 from talkhead.motion.pose import Pose
+from talkhead.motion.visemes import shapes_of
 from talkhead.pose_layout import LAYER_COUNT
 from talkhead.rect import Rect
 
@@ -69,6 +71,7 @@ class Face:
         background: BackgroundName | None,
         zoom: str | None,
         place: str,
+        shapes: Collection[str],
     ) -> None:
         self._manifest = manifest = manifest if background is None else manifest.cut_out()
         self._geometry = geometry = Geometry(manifest)
@@ -97,7 +100,7 @@ class Face:
         self.mouth_reach = placement.in_frame(_mouth_reach(manifest, geometry.unit))
         """The part of the frame that the lips and chin may reach."""
 
-        self.mouth = Mouth(manifest, geometry, placement)
+        self.mouth = Mouth(manifest, geometry, placement, shapes)
         unit = geometry.unit * float(placement.scale[1])
         eye_box = _eye_box(manifest, placement, self.mouth.box)
         drawn = [self.mouth.area, *filter(None, [eye_box])]
@@ -161,19 +164,21 @@ class Face:
         zoom: str | None = None,
         place: str = "center",
         lazy: bool = False,
+        visemes: str = "context",
     ) -> "Face":
         """Load a bundled face by name, or any face from its folder.
 
         The face is fitted into `size` (width, height), at the `place` "left", "center" or "right".
         `background` is a colour, a picture's path or "transparent". `zoom` ("face" or "mouth")
         fills the frame with that part. With `lazy`, each picture is decoded when it is first
-        drawn: the first frame comes sooner, and later ones less evenly.
+        drawn: the first frame comes sooner, and later ones less evenly. With `visemes="simple"`,
+        the pictures that only "context" shows are left out.
         """
         manifest = checked_manifest(face)
         if not isinstance(place, str) or place not in PLACES:
             raise FaceError(f"place must be {' or '.join(PLACES)}, not '{printable(place, 40)}'.")
         size = None if size is None else _checked_size(size)
-        loaded = cls(manifest, size, background, zoom, place)
+        loaded = cls(manifest, size, background, zoom, place, shapes_of(visemes))
         release_freed_memory()
         if not lazy:
             loaded.prepare()
@@ -190,7 +195,7 @@ class Face:
         for layer in range(LAYER_COUNT):
             self.load_layer(layer)
         release_freed_memory()
-        for number in range(len(self._manifest.shape_pictures)):
+        for number in range(len(self.mouth.patches)):
             self.load_shape(number)
         release_freed_memory()
 

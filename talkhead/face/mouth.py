@@ -1,6 +1,7 @@
 """A face's mouth shapes at one size, baked for the engine."""
 
 import math
+from collections.abc import Collection
 from ctypes import byref, sizeof
 
 import numpy as np
@@ -21,7 +22,8 @@ from talkhead.kernels.common import Box
 from talkhead.kernels.draw import mouth_layout as layout
 from talkhead.kernels.layout import Face
 from talkhead.kernels.loader import entry, pointer
-from talkhead.pose_layout import ONE
+from talkhead.motion.visemes import fallback_chain
+from talkhead.pose_layout import ONE, SHAPES
 from talkhead.rect import Rect
 
 MAX_TEXTURE_BYTES = 512 << 20
@@ -42,8 +44,9 @@ _SHARPEN = ImageFilter.Kernel((3, 3), (0, -2, 0, -1, 22, -1, 0, -2, 0))
 class Mouth:
     """The shapes of one face. A shape's picture is decoded when `load` asks for it."""
 
-    def __init__(self, manifest: Manifest, geometry: Geometry, placement: Placement) -> None:
-        self._patches = [(path, manifest.mouth_box) for path in manifest.shape_pictures.values()]
+    def __init__(
+        self, manifest: Manifest, geometry: Geometry, placement: Placement, shapes: Collection[str]
+    ) -> None:
         self._sharpens = 1 < placement.enlargement < _MOST_SHARPENED
         box = placement.rect(manifest.mouth_box)
         box = box._replace(right=max(box.right, box.left + _LEAST_WIDTH))
@@ -57,10 +60,15 @@ class Mouth:
         scale = float(placement.scale[1])
         unit = geometry.unit * scale
         feather = max(round(manifest.feather * scale * 256), _LEAST_FEATHER)
-        self._points, self._geometry = points, geometry
+        kept, pictures = _kept_pictures(geometry, shapes, int(openings(points).argmax()))
+        paths = list(manifest.shape_pictures.values())
+        self.patches = [(paths[number], manifest.mouth_box) for number in kept]
+        """The pictures that it holds. Leaving others out changes nothing in how these are drawn."""
+        self._points, self._anchors = points[kept], geometry.record_anchors[kept]
         self._inside = self._inside_of(points, feather)
         self.sizes = self._make_sizes(round(unit * 256), feather)
-        if len(points) * self.sizes.texture_size > MAX_TEXTURE_BYTES:
+        fill(self.sizes.pictures, pictures)
+        if len(kept) * self.sizes.texture_size > MAX_TEXTURE_BYTES:
             raise FaceError(
                 f"At this size the face would take over {MAX_TEXTURE_BYTES >> 20} MB. "
                 "Load it smaller."
@@ -106,7 +114,7 @@ class Mouth:
         shape = layout.Shape.from_buffer(parts["shapes"].data)
         if shape.is_ready:
             return
-        image = canvas.patched(self.area, *self._patches[number])
+        image = canvas.patched(self.area, *self.patches[number])
         picture = np.asarray(image)
         self._describe(shape, number)
         parts["edges"].view(np.int32)[:] = self._lip_edges(number)
@@ -123,7 +131,7 @@ class Mouth:
         gap = _fixed(_TEETH_PER_CHIN * (points[guide.CHIN, 1] - self._rest[guide.CHIN, 1]))
         shape.tooth_gap = max(int(gap), layout.LEAST_TOOTH_GAP)
         shape.opening = int(_fixed(openings(points)))
-        fill(shape.anchors, _fixed(self._geometry.record_anchors[number], ONE))
+        fill(shape.anchors, _fixed(self._anchors[number], ONE))
         fill(shape.mesh, _fixed(self._meshes.of_shape(points)))
 
     def _lip_edges(self, number: int) -> NDArray[np.int32]:
@@ -142,7 +150,7 @@ class Mouth:
     def _make_sizes(self, unit: int, feather: int) -> layout.Mouth:
         (width, height), (inside_width, inside_height) = self.box.size, self._inside.size
         stride = 3 * self.area.size[0]
-        sizes = layout.Mouth(
+        return layout.Mouth(
             width=width,
             height=height,
             stride=stride,
@@ -159,8 +167,17 @@ class Mouth:
             # The lips seldom take more of the box's rows than this.
             map_rows=height // 3 + 1,
         )
-        fill(sizes.pictures, self._geometry.records)
-        return sizes
+
+
+def _kept_pictures(
+    geometry: Geometry, shapes: Collection[str], widest: int
+) -> tuple[list[int], list[int]]:
+    """The manifest's pictures that draw `shapes`, and which of those draws each of SHAPES."""
+    records = dict(zip(SHAPES, geometry.records, strict=True))
+    kept = sorted({widest, *map(records.__getitem__, shapes)})
+    chains = ((shape, *fallback_chain(shape)) for shape in SHAPES)
+    nearest = (next(name for name in chain if name in shapes) for chain in chains)
+    return kept, [kept.index(records[name]) for name in nearest]
 
 
 def _round_up(length: int, step: int) -> int:

@@ -24,6 +24,11 @@ class Cpu(NamedTuple):
     vectors: int = SCALAR
     abi: str = ""
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it runs no operating system."""
+        return "-none-" in self.triple
+
 
 _X86, _ARM64, _ARM32 = (
     "x86_64-unknown-linux-gnu",
@@ -44,6 +49,17 @@ VARIANTS = {
 }
 """For each value of `uname -m`, its libraries, best first."""
 VARIANTS |= {"arm64": VARIANTS["aarch64"], "AMD64": VARIANTS["x86_64"]}
+
+# With "gnu" in its triple, ARM code calls memset itself, and not one of its __aeabi_ twins.
+BOARDS = {
+    "aarch64": VARIANTS["aarch64"]["neon"],
+    "armv7l": VARIANTS["armv7l"]["neon"],
+    "armv6l": _ARMV6,
+    "m33": Cpu("thumbv8m.main-unknown-none-gnueabihf", "cortex-m33"),
+    "m7": Cpu("thumbv7em-unknown-none-gnueabihf", "cortex-m7", "-fp64"),
+    "rv32": Cpu("riscv32-unknown-none-elf", "generic-rv32", "+m,+f,+c", abi="ilp32f"),
+}
+"""What a firmware kit can be made for, besides this machine."""
 
 
 @cache

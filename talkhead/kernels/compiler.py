@@ -5,13 +5,15 @@ After changing a kernel, run `python -m talkhead.kernels.compiler`.
 
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -90,13 +92,44 @@ def optimised(bitcode: bytes, cpu: Cpu, machine: Any, wanted: Callable[[str], bo
 
 def emit(bitcode: bytes, cpu: Cpu, wanted: Callable[[str], bool] = bool) -> bytes:
     """The same as an object file."""
-    machine = _machine(cpu, "static" if "-none-" in cpu.triple else "pic")
-    return bytes(machine.emit_object(optimised(bitcode, cpu, machine, wanted)))
+    machine = _machine(cpu, "static" if cpu.is_bare else "pic")
+    module = optimised(bitcode, cpu, machine, wanted)
+    if not cpu.is_bare:
+        return bytes(machine.emit_object(module))
+    return _for_either_float_abi(machine.emit_object(_in_sections(module)))
+
+
+def _in_sections(module: Any) -> Any:
+    """Give each function and table its own, so that a linker can drop what is never called."""
+    code = re.sub(r"(?m)^(define [^@]*@(\w+).*) {$", r'\1 section ".text.\2" {', str(module))
+    code = re.sub(r"(?m)^(@(table\S+) .*), align", r'\1, section ".rodata.\2", align', code)
+    return llvm.parse_assembly(code)
+
+
+def _for_either_float_abi(code: bytes) -> bytes:
+    """No entry point takes a float, so ARM's Tag_ABI_VFP_args can say "hard or softfp"."""
+    for section in llvm.ObjectFileRef.from_data(code).sections():
+        if section.name() == b".ARM.attributes":
+            return code.replace(section.data(), section.data().replace(b"\x1c\x01", b"\x1c\x03"))
+    return code
 
 
 def engine_bitcode() -> bytes:
     """The engine as LLVM code that suits any CPU."""
     return _kept(_bitcode_name(), _translate)
+
+
+def for_firmware(cpu: Cpu, entries: Collection[str]) -> bytes:
+    """An object file with just these entry points."""
+    name = f"kit-{fingerprint():08x}-{zlib.crc32(repr((cpu, entries)).encode()):08x}.o"
+    return _kept(name, lambda: emit(engine_bitcode(), cpu, entries.__contains__))
+
+
+def loaded_size(code: bytes) -> int:
+    """The bytes of an object file's instructions and constants."""
+    sections = llvm.ObjectFileRef.from_data(code).sections()
+    loaded = re.compile(rb"[._]+(text|rodata|const)")
+    return sum(section.size() for section in sections if loaded.match(section.name() or b""))
 
 
 def this_cpu(variant: str | None) -> Cpu:

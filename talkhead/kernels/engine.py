@@ -12,7 +12,7 @@ from talkhead.kernels.fields import address, clear, copy, nothing
 from talkhead.kernels.intake import finish_hearing, read_on, take_sound
 from talkhead.kernels.layout import Face, Head, Speech
 from talkhead.kernels.listen.layout import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
-from talkhead.kernels.motion.layout import HORIZON, LATEST, RELEASE
+from talkhead.kernels.motion.layout import EXPRESS, HORIZON, LATEST, RELEASE
 from talkhead.kernels.motion.life import find_stir, pose_head_and_eyes
 from talkhead.kernels.motion.lips import ease_changes, pose_mouth
 from talkhead.kernels.motion.orders import is_valid, obey, start_orders
@@ -23,6 +23,7 @@ from talkhead.kernels.paint.tiles import fits_screen, fits_tile, paint_band, pai
 from talkhead.kernels.picture import count_painters, draw_pose
 from talkhead.kernels.records import Array, Byte, Int, Short, Unsigned
 from talkhead.kernels.seals import check, is_open, is_placed
+from talkhead.pose_layout import ONE
 
 
 @entry
@@ -45,7 +46,9 @@ def open(head: Head, size: Unsigned, face: Face, face_size: Unsigned) -> Int:
     if size < face.head_size + PAINTER_SIZE:
         return at.TOO_LITTLE_RAM
     clear(head)
-    head.face, head.now, head.painters = face, LONG_AGO, count_painters(face, size)
+    head.face, head.painters = face, count_painters(face, size)
+    head.width, head.height = face.scene.width, face.scene.height
+    head.now = head.heard_until = LONG_AGO
     copy(head.manner, face.manner)
     copy(head.picture, face.picture)
     copy(head.easel, face.easel)
@@ -53,6 +56,7 @@ def open(head: Head, size: Unsigned, face: Face, face_size: Unsigned) -> Int:
     start_prosody(head.motion.prosody)
     start_orders(head.motion.orders)
     head.opened = at.HEAD + address(head)
+    order(head, EXPRESS, face.mood, ONE)
     advance(head, LONG_AGO)
     return at.OK
 
@@ -89,8 +93,9 @@ def hear(head: Head, samples: Array[Short], count: Int, sample_rate: Int, plays_
     if count == 0:
         finish_hearing(head)
         return 0
-    is_sound = count > 0 and address(samples) and MIN_SAMPLE_RATE <= sample_rate <= MAX_SAMPLE_RATE
-    if not (is_sound and -LATEST <= plays_at <= LATEST):
+    is_sound = count > 0 and address(samples) != 0 and address(samples) % 2 == 0
+    is_timed = MIN_SAMPLE_RATE <= sample_rate <= MAX_SAMPLE_RATE and -LATEST <= plays_at <= LATEST
+    if not (is_sound and is_timed):
         return at.BAD_ARGUMENT
     if head.now == LONG_AGO:
         advance(head, plays_at - HORIZON // 3)
@@ -107,6 +112,7 @@ def stop(head: Head) -> Int:
         return at.NOT_OPEN
     motion = head.motion
     head.reading.is_busy = head.ear.sample_rate = 0
+    head.heard_until = LONG_AGO
     head.cues.first, head.marks.first = head.cues.end, head.marks.end
     empty_script(motion.script)
     drop_beats(motion.prosody, head.now)
@@ -128,7 +134,7 @@ def order(head: Head, order: Int, x: Int, y: Int) -> Int:
 
 @entry
 def advance(head: Head, now: Ticks) -> Int:
-    """Work out `head.pose` for an instant. Gives 1 while there is anything left to say."""
+    """Work out `head.pose` for an instant. Gives 1 until all speech and sound have ended."""
     if not is_open(head):
         return at.NOT_OPEN
     motion, movement, manner = head.motion, head.face.movement, head.manner
@@ -141,7 +147,7 @@ def advance(head: Head, now: Ticks) -> Int:
     find_stir(motion.stir, motion, manner, now)
     pose_mouth(head.pose, motion, movement, manner, now)
     pose_head_and_eyes(head.pose, motion, movement, manner, now)
-    return int(now < motion.script.said_until or motion.script.keys.first < motion.script.keys.end)
+    return int(now < max(motion.script.said_until, head.heard_until))
 
 
 @entry

@@ -189,4 +189,5 @@ def take_sound(head: Head, samples: Pointer, count: int, sample_rate: int, plays
     while taken < count and ear.start + heard_ticks(ear) < head.now + HORIZON:
         taken += take_samples(ear, offset(samples, taken), count - taken)
         _take_answers(head)
+    head.heard_until = ear.start + heard_ticks(ear)
     return taken

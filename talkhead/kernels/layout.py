@@ -70,6 +70,8 @@ class Face(Constant):
 
     seal: Seal
     manner: Manner
+    mood: Int
+    """The one of MOODS that a head starts in."""
     movement: Movement
     style: Style
     """Of speech that is heard."""
@@ -139,8 +141,12 @@ class Head(Record):
     opened: Long
     """HEAD plus its own address, so that neither stray memory nor a copy passes for a head."""
     pose: Pose
+    width: Int
+    """Of the picture, in pixels."""
+    height: Int
     face: Address[Face]
     now: Ticks
+    heard_until: Ticks
     manner: Manner
     motion: Motion
     reading: Reading

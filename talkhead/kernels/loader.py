@@ -13,14 +13,15 @@ Entry = Callable[..., int]
 """It takes ints, `byref` of records, `pointer` of arrays, and `c_int64` for a time."""
 
 
-def _runnable_variants() -> list[str]:
+def runnable_variants() -> list[str]:
+    """The kinds of machine code that this CPU can run, best first."""
     cpu = import_module("numpy._core._multiarray_umath").__cpu_features__
     return [*(name for name in ("avx2", "ssse3", "neon") if cpu.get(name.upper())), "baseline"]
 
 
 @cache
 def _library() -> tuple[str, ctypes.CDLL | None]:
-    for variant in _runnable_variants():
+    for variant in runnable_variants():
         try:
             return variant, ctypes.CDLL(str(COMPILED / library_name(variant)))
         except OSError:
@@ -42,7 +43,7 @@ def _compiled_now() -> Any:
             f"This install has no compiled kernels for this CPU, and no Numba ({error}). "
             "Install a wheel built for this board (see docs/raspberry-pi.md), or Numba."
         ) from error
-    return in_memory(_runnable_variants()[0])
+    return in_memory(runnable_variants()[0])
 
 
 @cache

@@ -12,8 +12,20 @@ from talkhead.kernels.layout import Head, Seal
 
 _ENGINE = fingerprint()
 _ALL_BITS = 0xFFFFFFFF
-_CRC = table(np.array([zlib.crc32(bytes([n]), _ALL_BITS) ^ _ALL_BITS for n in range(256)], "u4"))
-_SEAL_SIZE, _FIRST_CHECKED = np.dtype(Seal).itemsize, Seal.kind.offset  # type: ignore[attr-defined]
+# What each value of each byte of a word adds to a CRC-32.
+_WORDS = [(value << 8 * byte).to_bytes(4, "little") for byte in range(4) for value in range(256)]
+_CRC = table(np.array([zlib.crc32(word, _ALL_BITS) ^ _ALL_BITS for word in _WORDS], "u4"))
+_SEAL_SIZE = np.dtype(Seal).itemsize
+
+
+@kernel
+def _checksum(seal: Seal) -> int:
+    words, remainder = cast(np.uint32, seal), np.uint32(_ALL_BITS)
+    for number in range(1, max(seal.checked, _SEAL_SIZE) >> 2):
+        word, remainder = np.uint32(remainder ^ words[number]), np.uint32(0)
+        for byte in range(4):
+            remainder = np.uint32(remainder ^ _CRC[256 * byte + np.uint8(word >> 8 * byte)])
+    return int(np.int64(remainder)) ^ _ALL_BITS
 
 
 @kernel
@@ -33,10 +45,7 @@ def check(seal: Seal, size: int, kind: int) -> int:
         return at.DAMAGED
     if seal.size > size:
         return at.CUT_OFF
-    content, remainder = cast(np.uint8, seal), np.uint32(_ALL_BITS)
-    for byte in range(_FIRST_CHECKED, max(seal.checked, _SEAL_SIZE)):
-        remainder = np.uint32(_CRC[np.uint8(remainder) ^ content[byte]] ^ np.uint32(remainder >> 8))
-    if np.int64(remainder) ^ _ALL_BITS != seal.checksum:
+    if _checksum(seal) != seal.checksum:
         return at.DAMAGED
     return at.OK if seal.engine == _ENGINE else at.OTHER_VERSION
 

@@ -34,6 +34,14 @@ def phone_visemes(speech: Speech, visemes: str = "context") -> list[str]:
     return ["sil" if phone.ipa == SILENCE else next(found) for phone in speech.phones]
 
 
+def shapes_of(visemes: str) -> set[str]:
+    """The shapes that a face may be asked for, with one of the two sets of visemes."""
+    table = load_table("visemes.yaml")
+    by_context = " ".join(["i2", *table["consonants"].values()]).replace("*", "").split()
+    unused = by_context if Style(visemes=visemes).visemes == "simple" else []
+    return {*SHAPES} - {*unused} | {*table["simple"].values()}
+
+
 @cache
 def fallback_chain(shape: str) -> tuple[str, ...]:
     """The shapes that may stand in for `shape`, nearest first. The last is always "sil"."""

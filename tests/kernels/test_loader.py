@@ -25,7 +25,7 @@ def test_every_library_and_the_jit_draw_the_same_pixels(need, tmp_path, monkeypa
     assert capfd.readouterr().err.count("TalkheadWarning: Compiling the kernels") == 1
     assert digest("none")[:2] == ["jit", checksum]
     assert capfd.readouterr().err == ""
-    for variant in set(loader._runnable_variants()) - {kernel}:
+    for variant in set(loader.runnable_variants()) - {kernel}:
         if (loader.COMPILED / loader.library_name(variant)).exists():
             assert digest(variant) == [variant, checksum, "False"]
 

@@ -1,0 +1,1 @@
+"""The firmware kit, on emulated boards."""
