@@ -36,7 +36,7 @@ AS_ASSISTANT = Path("/etc/systemd/system/talkhead.service.d/assistant.conf")
 USER_HOME = Path("/var/lib/talkhead")
 # For undoing, one thing a line: the packages that were added, and what else was made.
 ADDED, MADE = HOME / "added-packages.txt", HOME / "made.txt"
-ENVIRONMENT = ("bin", "include", "lib", "lib64", "pyvenv.cfg")
+ENVIRONMENT = ("bin", "include", "lib", "lib64", "pyvenv.cfg", ".gitignore")
 
 PACKAGES = ["python3-venv", "libportaudio2", "espeak-ng"]
 # PyPI has no 32-bit builds of the first five. Where the system's are too old, pip takes piwheels',

@@ -2,11 +2,10 @@
 
 import struct
 import zlib
-from io import BytesIO
 from itertools import count
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
 
 from talkhead.files import whole_file
 from talkhead.outputs.files.clip import Clip
@@ -17,6 +16,9 @@ from talkhead.render.frame import Pixels
 _KEEP_AND_REPLACE = bytes(2)
 _ENDLESS = 0
 _HEADER_BYTES = 33
+_START = b"\x89PNG\r\n\x1a\n"
+_COLOUR_TYPES = {3: 2, 4: 6}
+_LESS_THE_ROW_ABOVE = 2
 
 
 def write(clip: Clip, path: Path, progress: Progress | None) -> None:
@@ -25,9 +27,9 @@ def write(clip: Clip, path: Path, progress: Progress | None) -> None:
     with whole_file(path) as scratch, scratch.open("wb") as file:
         for number, page in enumerate(pages(clip, 1, progress)):
             rect = page.changed or CORNER
-            header, data = _encode(page.pixels[rect.slices])
+            data = _compressed(page.pixels[rect.slices])
             if not number:
-                file.write(header + _chunk(b"acTL", bytes(8)))
+                file.write(_header(page.pixels) + _chunk(b"acTL", bytes(8)))
             place = struct.pack(">4I2H", *rect.size, rect.left, rect.top, page.ticks, 1000)
             file.write(_chunk(b"fcTL", next(serials) + place + _KEEP_AND_REPLACE))
             file.write(_chunk(b"fdAT", next(serials) + data) if number else _chunk(b"IDAT", data))
@@ -36,14 +38,26 @@ def write(clip: Clip, path: Path, progress: Progress | None) -> None:
         file.write(_chunk(b"acTL", struct.pack(">II", number + 1, _ENDLESS)))
 
 
-def _encode(pixels: Pixels) -> tuple[bytes, bytes]:
-    """The header of a still PNG, and the content of its data chunks."""
-    still, data = BytesIO(), b""
-    Image.fromarray(pixels).save(still, "PNG", compress_type=zlib.Z_RLE)
-    still.seek(_HEADER_BYTES)
-    while length := int.from_bytes(still.read(4)):
-        data += still.read(length + 8)[4:-4]
-    return still.getvalue()[:_HEADER_BYTES], data
+def still(pixels: Pixels, text: bytes) -> bytes:
+    """A PNG of one picture, with a note."""
+    content = _chunk(b"tEXt", text) + _chunk(b"IDAT", _compressed(pixels))
+    return _header(pixels) + content + _chunk(b"IEND")
+
+
+def _header(pixels: Pixels) -> bytes:
+    height, width, channels = pixels.shape
+    return _START + _chunk(
+        b"IHDR", struct.pack(">2I2B3x", width, height, 8, _COLOUR_TYPES[channels])
+    )
+
+
+def _compressed(pixels: Pixels) -> bytes:
+    """With one filter for all rows. Pillow tries each, which takes twice as long to save 5%."""
+    rows = pixels.reshape(len(pixels), -1)
+    filtered = np.insert(rows, 0, _LESS_THE_ROW_ABOVE, axis=1)
+    filtered[1:, 1:] -= rows[:-1]
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    return packer.compress(filtered.data) + packer.flush()
 
 
 def _chunk(name: bytes, content: bytes = b"") -> bytes:

@@ -2,14 +2,11 @@
 
 import re
 import warnings
-import zlib
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import Image, PngImagePlugin
-
 from talkhead.errors import TalkheadError, TalkheadWarning
+from talkhead.outputs.files.apng import still
 from talkhead.outputs.files.clip import Clip
 from talkhead.outputs.files.progress import Progress, counted
 
@@ -83,13 +80,10 @@ def _is_ours(path: Path) -> bool:
 
 
 def _draw(clip: Clip, series: Series, folder: Path, progress: Progress | None) -> None:
-    notes = PngImagePlugin.PngInfo()
-    notes.add(b"tEXt", _SIGNATURE)
     for number, frame in enumerate(counted(clip.frames(), clip.length, progress)):
         if frame.dirty:
-            png = BytesIO()
-            Image.fromarray(frame.pixels).save(png, "PNG", pnginfo=notes, compress_type=zlib.Z_RLE)
-        (folder / series.name(number)).write_bytes(png.getvalue())
+            png = still(frame.pixels, _SIGNATURE)
+        (folder / series.name(number)).write_bytes(png)
 
 
 def _swap(series: Series, count: int, outdated: list[str], new: Path, old: Path) -> None:
