@@ -34,15 +34,17 @@ class AudioDevice(Protocol):
 
     def start(self) -> None:
         """Begin calling `fill`, or raise DeviceError."""
+        return
 
     def alive(self) -> bool:
         """Whether it has started and not failed since."""
 
     def close(self) -> None:
         """Stop calling `fill`. Harmless when closed."""
+        return
 
 
-class NoDevice:
+class NoDevice(AudioDevice):
     """A card that never opens, for a Speaker that is only to keep time and be listened in on."""
 
     now = staticmethod(time.monotonic)
@@ -51,15 +53,9 @@ class NoDevice:
         """See AudioDevice."""
         raise DeviceError("The sound is muted.")
 
-    def start(self) -> None:
-        """See AudioDevice."""
-
     def alive(self) -> bool:
         """See AudioDevice."""
         return False
-
-    def close(self) -> None:
-        """See AudioDevice."""
 
 
 class PortAudioDevice:

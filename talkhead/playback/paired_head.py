@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from talkhead.face.face import Face
-from talkhead.playback.audio_device import Fill
+from talkhead.playback.audio_device import AudioDevice, Fill
 from talkhead.playback.head import Head
 from talkhead.playback.speaker import Speaker
 from talkhead.render.frame import Frame
@@ -30,7 +30,7 @@ class PairedHead(Head):
         return frame, to_pcm(samples)
 
 
-class _PulledDevice:
+class _PulledDevice(AudioDevice):
     """An AudioDevice whose clock is the count of the samples taken from it."""
 
     def __init__(self, sample_rate: int) -> None:
@@ -50,11 +50,5 @@ class _PulledDevice:
         self._fill = fill
         return self._sample_rate
 
-    def start(self) -> None:
-        pass
-
     def alive(self) -> bool:
         return True
-
-    def close(self) -> None:
-        pass

@@ -55,7 +55,7 @@ class Schedule:
         self, timeline: Timeline, speaker: Speaker | None, clock: Callable[[], float], limit: float
     ) -> None:
         self.lock = threading.Condition()
-        """Guards this, the utterances and the timeline. It is notified of every event."""
+        """Guards this, the utterances and the timeline. It is notified when one ends."""
         self.events: deque[Event] = deque(maxlen=MAX_EVENTS)
         self._timeline, self._speaker, self._limit = timeline, speaker, limit
         self._clock, self._zero = (speaker.time, 0.0) if speaker else (clock, clock())
@@ -140,7 +140,8 @@ class Schedule:
         """Drop some utterances, and have the others move up. Gives an event for each."""
         with self.lock:
             now = self.update()
-            for utterance in filter(is_meant, [*self._queue, *self._timed_out]):
+            may_resume = (each for each in self._timed_out if not each.finished)
+            for utterance in filter(is_meant, [*self._queue, *may_resume]):
                 utterance.cancelled, utterance.refill = True, None
                 utterance.chunks.clear()
                 self._timed_out.discard(utterance)
