@@ -28,6 +28,11 @@ LISTING = "find /opt /usr/local/bin /etc/systemd /etc/xdg /etc/talkhead* /var/li
 CONSOLE_IS_GRAPHIC = (
     """python3 -c 'import fcntl; print(fcntl.ioctl(open("/dev/tty1"), 0x4B3B, bytes(4))[0])'"""
 )
+# A user's services need these files, which Debian's own scripts would have written.
+STAND_IN_PAM = (
+    "for name in auth account password session session-noninteractive; "
+    "do echo ${name%-*} required pam_permit.so >/etc/pam.d/common-$name; done"
+)
 SECONDS = 40
 """How long the face may take, by the board's own clock."""
 
@@ -193,6 +198,7 @@ def with_an_assistant_s_pipewire(installed):
     """The recipe for Home Assistant, with paplay in the assistant's part."""
     with Board(installed) as board:
         board.run(f"useradd -m -G audio pi && apt-get install -qq {' '.join(SOUND_SERVER)}")
+        board.run(STAND_IN_PAM)
         board.run(f"{INSTALL} --assistant pi")
         board.power_off()
     with Board(installed) as board:

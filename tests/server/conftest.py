@@ -57,7 +57,10 @@ class Client:
         with self.open("GET", "/events") as response:
             assert response.readline().startswith(b"retry")
 
+            deadline = time.monotonic() + 60
+
             def next_line():
+                assert time.monotonic() < deadline, "the event never came"
                 with self.time_passing():
                     return response.readline()
 
