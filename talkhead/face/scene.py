@@ -33,17 +33,17 @@ def add_scene(
     scene.drawn_top, scene.drawn_rows = drawn.top - canvas.top, drawn.size[1]
     scene.start_x, scene.start_y = (round(256 * (0.5 / enlargement - 0.5 - n)) for n in canvas[:2])
     scene.node_shift, (scene.node_rows, scene.node_columns) = relief.shift, relief.bases.shape[2:]
-    scene.node_pitch = 8 * _steps(scene.node_columns, 8)
+    scene.node_pitch = 8 * _steps(scene.node_rows, 8)
     scene.knot_shift = relief.shift + (enlargement >= 1.45)
     scene.knot_columns, scene.knot_rows = (
         _steps(_steps(side, BLOCK) * BLOCK, 1 << scene.knot_shift) + 1 for side in size
     )
+    scene.knot_pitch = 8 * _steps(scene.knot_columns, 8)
     scene.tiles_across, scene.tiles_down = (_steps(side, TILE) for side in size)
-    bases = np.zeros((BASES, 2, scene.node_rows, scene.node_pitch), np.int16)
-    bases[..., : scene.node_columns] = relief.bases
-    block.add(
-        scene, "bases", bases.reshape(BASES, 2, scene.node_rows, -1, 8).transpose(2, 1, 3, 0, 4)
-    )
+    bases = np.zeros((BASES, 2, scene.node_pitch, scene.node_columns), np.int16)
+    bases[:, :, : scene.node_rows] = relief.bases
+    by_eights = bases.reshape(BASES, 2, -1, 8, scene.node_columns)
+    block.add(scene, "bases", by_eights.transpose(2, 4, 1, 0, 3))
     block.add(scene, "moving", relief.moving)
     return block.add(scene, "canvas", scene.planes * scene.canvas_width * scene.canvas_height)
 
@@ -54,11 +54,11 @@ def lay_out_head(face: layout.Face, mouth_work: int, surface: int) -> None:
     picture, easel = block.header.picture, block.header.easel
     blocks = scene.tiles_across * scene.tiles_down * BLOCKS**2
     sizes = {
-        "moves": _INT * scene.node_rows * 2 * scene.node_pitch,
-        "moved_at": _INT * scene.node_rows,
-        "across": _INT * scene.node_rows * scene.knot_columns,
-        "drops": _INT * scene.node_rows * scene.knot_columns,
-        "down": _INT * scene.knot_rows * scene.knot_columns,
+        "moves": _INT * (scene.node_columns * 2 * scene.node_pitch + 8),
+        "moved_at": _INT * scene.node_pitch,
+        "across": _INT * scene.knot_columns * scene.node_pitch,
+        "drops": _INT * scene.node_pitch * scene.knot_pitch,
+        "down": _INT * scene.knot_rows * scene.knot_pitch,
         "covered": sizeof(Box) * scene.node_rows,
         "stamps": _INT * (blocks + 8),
         "row_stamps": _INT * scene.tiles_down,

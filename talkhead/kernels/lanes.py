@@ -204,8 +204,33 @@ maximum = _lanewise(lambda builder, signed, a, b: _if_less(builder, signed, a, b
 clamp = _lanewise(_clamp)
 """`clamp(values, low, high)`."""
 counting = constant(INTS_8, range(8))
-quotient = _lanewise(lambda builder, _, a, b: builder.udiv(a, b))
-"""`a // b`, for `a` of 0 or more and `b` of 1 or more."""
+
+
+def _divide_as_floats(builder: Any, _signed: bool, a: Any, b: Any) -> Any:
+    floats = ir.VectorType(ir.FloatType(), a.type.count)
+    return builder.fptosi(
+        builder.fdiv(builder.sitofp(a, floats), builder.sitofp(b, floats)), a.type
+    )
+
+
+quotient = _lanewise(_divide_as_floats)
+"""`a // b` to 24 bits, for `a` of 0 or more and `b` of 1 or more. No vector divides integers."""
+
+
+@_operation
+def any_less(first: Any, second: Any) -> tuple[Any, _Emit]:
+    """Whether `first < second` in any lane."""
+    lanes = first if isinstance(first, Lanes) else second
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        compare = builder.icmp_signed if lanes.element.signed else builder.icmp_unsigned
+        less = compare(
+            "<", _as_lanes(builder, a, first, lanes), _as_lanes(builder, b, second, lanes)
+        )
+        bits = ir.IntType(lanes.count)
+        return builder.icmp_unsigned("!=", builder.bitcast(less, bits), bits(0))
+
+    return types.boolean, emit
 
 
 def _in_32_bits(name: str) -> Any:

@@ -60,6 +60,7 @@ class Seal(Record):
 class Easel(Record):
     """Room to draw the mouth and the eyes. The first painter uses the same memory."""
 
+    box: Box
     work: Part[MouthWork]
     blended: Part[Byte]
     surface: Part[Byte]

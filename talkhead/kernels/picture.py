@@ -1,14 +1,14 @@
 """Bringing a head's canvas to its pose: redrawing what has changed, and noting where that shows."""
 
 from talkhead.kernels import layout as at
-from talkhead.kernels.common import Box, Pose
+from talkhead.kernels.common import Pose
 from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.draw.drawn import choose_drawings
-from talkhead.kernels.draw.eyes import draw_eyes, missing_layer
+from talkhead.kernels.draw.eyes import draw_eyes, find_change, missing_layer
 from talkhead.kernels.draw.mouth import box_of, choose_pictures, draw_mouth, missing_picture
 from talkhead.kernels.draw.mouth_layout import Mouth
 from talkhead.kernels.fields import clear, copy
-from talkhead.kernels.lanes import divide
+from talkhead.kernels.lanes import divide, offset
 from talkhead.kernels.layout import Face, Head
 from talkhead.kernels.paint.canvas import lay_on_canvas, start_canvas
 from talkhead.kernels.paint.layout import MATTE, PAINTER_SIZE
@@ -44,11 +44,22 @@ def _pose_to_show(head: Head) -> Pose:
 
 
 @kernel
-def _redraw_eyes(head: Head, pose: Pose, box: Box) -> None:
-    face, easel = head.face, head.easel
-    draw_eyes(face.eyes[0], pose.eyes, face.eye_pictures, easel.surface, easel.blended)
-    stride = 3 * (box.right - box.left)
-    lay_on_canvas(face.scene, head.picture, box, easel.surface, stride, 0)
+def _redraw_eyes(head: Head, pose: Pose, is_first: bool) -> None:
+    face, view, easel = head.face, head.picture, head.easel
+    eyes, box = face.eyes[0], easel.box
+    find_change(eyes, view.pose.eyes, pose.eyes, is_first, box)
+    if box.top < box.bottom:
+        draw_eyes(eyes, box, pose.eyes, face.eye_pictures, easel.surface, easel.blended)
+        stride, left, top = 3 * eyes.rest.width, face.eye_box.left, face.eye_box.top
+        pixels = offset(easel.surface, box.top * stride + 3 * box.left)
+        box.left, box.right, box.top, box.bottom = (
+            box.left + left,
+            box.right + left,
+            box.top + top,
+            box.bottom + top,
+        )
+        lay_on_canvas(face.scene, view, box, pixels, stride, 0)
+        mark_canvas(face.scene, view, box)
 
 
 @kernel
@@ -87,8 +98,7 @@ def draw_pose(head: Head) -> int:
             _redraw_mouth(head, pose, face.matte_mouth, MATTE)
         mark_canvas(scene, view, face.mouth.box)
     if new_eyes:
-        _redraw_eyes(head, pose, face.eye_box)
-        mark_canvas(scene, view, face.eye_box)
+        _redraw_eyes(head, pose, is_first)
     mark(scene, view, view.stale)
     clear(view.stale)
     copy(view.pose, pose)

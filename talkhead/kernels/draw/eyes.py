@@ -1,5 +1,6 @@
 """The eyes: layers laid over each other, and then the irises, so that no blink disturbs them."""
 
+from talkhead.kernels.common import Box
 from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.draw import eyes_layout as at
 from talkhead.kernels.draw.eyes_layout import Eyes, Layer
@@ -10,10 +11,10 @@ from talkhead.kernels.lanes import (
     INTS_8,
     USHORTS_16,
     Vector,
+    any_less,
     clamp,
     convert,
     counting,
-    highest,
     load,
     offset,
     shuffler,
@@ -55,6 +56,7 @@ def _iris_area(eyes: Eyes) -> int:
 @kernel
 def _draw_layer(
     eyes: Eyes,
+    box: Box,
     layer: Layer,
     amount: int,
     pictures: Pointer,
@@ -71,12 +73,13 @@ def _draw_layer(
     strength = share if stage == 0 else 256
     mask = offset(pictures, layer.start)
     earlier, later = offset(mask, (1 + 3 * before) * area), offset(mask, (1 + 3 * stage) * area)
-    for row in range(layer.rows if strength else 0):
-        y = layer.top + row
+    bottom = min(layer.top + layer.rows, box.bottom) if strength else 0
+    for y in range(max(layer.top, box.top), bottom):
+        row = y - layer.top
         for column in range(0, width, 16):
             n, x = row * width + column, layer.left + column
             cover = (_bytes(mask, n) * strength + 128) >> 8
-            if not highest(cover):
+            if not any_less(0, cover):
                 continue
             covers = _by_channel(convert(BYTES_16, cover))
             out = offset(surface, y * 3 * eyes.rest.width + 3 * x)
@@ -91,10 +94,10 @@ def _draw_layer(
 
 
 @kernel
-def _restore(eyes: Eyes, pictures: Pointer, surface: Pointer, opening: Pointer) -> None:
+def _restore(eyes: Eyes, box: Box, pictures: Pointer, surface: Pointer, opening: Pointer) -> None:
     width, rows = eyes.rest.width, eyes.rest.rows
     rest = offset(pictures, eyes.rest.start)
-    for byte in range(0, 3 * rows * width, 16):
+    for byte in range(3 * box.top * width, 3 * box.bottom * width, 16):
         store(surface, byte, load(BYTES_16, rest, byte))
     if eyes.gaze == at.SLIDING:
         for byte in range(0, _iris_area(eyes), 16):
@@ -132,7 +135,7 @@ def _warp(eyes: Eyes, shift: int, weights: Pointer, surface: Pointer, spare: Poi
             store(spare, byte, load(BYTES_16, out, byte))
         for column in range(0, width, 8):
             weight = convert(INTS_8, load(BYTES_8, weights, row * width + column))
-            if highest(weight):
+            if any_less(0, weight):
                 x = ((counting() + column) << 8) - ((weight * shift) >> 8)
                 first, second = sample_8(spare, 0, clamp(x, 0, width - 1 << 8), convert(INTS_8, 0))
                 store_8(out, 3 * column, first, second)
@@ -161,16 +164,33 @@ def missing_layer(eyes: Eyes, amounts: Pointer) -> int:
     return -1
 
 
+@kernel
+def _include(box: Box, layer: Layer) -> None:
+    if layer.rows:
+        box.left, box.right = min(box.left, layer.left), max(box.right, layer.left + layer.width)
+        box.top, box.bottom = min(box.top, layer.top), max(box.bottom, layer.top + layer.rows)
+
+
+@kernel
+def find_change(eyes: Eyes, before: Pointer, amounts: Pointer, is_first: bool, box: Box) -> None:
+    """Find the part of the eye box that can differ between two poses. It may be empty."""
+    box.left, box.top, box.right, box.bottom = eyes.rest.width, eyes.rest.rows, 0, 0
+    _include(box, eyes.rest if is_first else eyes.irises)
+    for number in range(LAYER_COUNT):
+        if _shown(eyes, before, number) != _shown(eyes, amounts, number):
+            _include(box, eyes.layers[number])
+
+
 @stage
 def draw_eyes(
-    eyes: Eyes, amounts: Pointer, pictures: Pointer, surface: Pointer, opening: Pointer
+    eyes: Eyes, box: Box, amounts: Pointer, pictures: Pointer, surface: Pointer, opening: Pointer
 ) -> None:
-    """Draw the whole eye box on a surface of its size. `opening` is room to work."""
-    _restore(eyes, pictures, surface, opening)
+    """Draw at least a part of the eye box, on a surface of its whole size. `opening` is room to work."""
+    _restore(eyes, box, pictures, surface, opening)
     for number in range(LAYER_COUNT):
         layer, amount = eyes.layers[number], _shown(eyes, amounts, number)
         if amount and layer.stages > 0:
-            _draw_layer(eyes, layer, amount, pictures, surface, opening)
+            _draw_layer(eyes, box, layer, amount, pictures, surface, opening)
     x = (_amount(amounts, LOOK_RIGHT) - _amount(amounts, LOOK_LEFT)) * eyes.reach_x >> 16
     y = (_amount(amounts, LOOK_DOWN) - _amount(amounts, LOOK_UP)) * eyes.reach_y >> 16
     irises = offset(pictures, eyes.irises.start)

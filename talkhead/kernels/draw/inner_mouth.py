@@ -18,6 +18,7 @@ from talkhead.kernels.lanes import (
     SHORTS_16,
     USHORTS_16,
     Vector,
+    any_less,
     clamp,
     convert,
     counting,
@@ -149,7 +150,7 @@ def _mix_row(
         # In 128ths. The key's own shadows come off, and the frame's go on.
         share = (load(INTS_8, key.claim, 0) * per_total) >> 14
         share = (share * (load(INTS_8, key.light, 0) + light) + (1 << 16)) >> 17
-        if highest(share) > 0:
+        if any_less(0, share):
             picture = offset(mouth.insides, key.picture * mouth.inside_size)
             x, from_y = load(INTS_8, key.x, 0), load(INTS_8, key.y, 0)
             colours, shares = sample_8(picture, 3 * mouth.inside_width, x, from_y), spread(share)

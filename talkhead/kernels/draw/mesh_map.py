@@ -6,7 +6,7 @@ column is filled in between one row and the next.
 
 from typing import NamedTuple
 
-from talkhead.kernels.dialect import Pointer, kernel, stage
+from talkhead.kernels.dialect import Pointer, kernel
 from talkhead.kernels.draw.mouth_layout import MESH_COLUMNS, MESH_ROWS, VERTICES, Mouth
 from talkhead.kernels.lanes import (
     INTS_8,
@@ -57,11 +57,10 @@ def trace_row(
     end = (row + 1) * MESH_COLUMNS - 1
     for a in range(row * MESH_COLUMNS, end):
         b = a + 1
-        reached = _points_before(mesh[b], grid.left, grid.column_step, grid.columns)
-        if b == end:
-            reached = grid.columns
-        if reached <= done:
+        if b < end and mesh[b] <= (grid.left + done * grid.column_step) << 8:
             continue
+        reached = _points_before(mesh[b], grid.left, grid.column_step, grid.columns)
+        reached = grid.columns if b == end else reached
         # Read before any store, since LLVM cannot know that `out` lies apart.
         xa, xb, ya, yb = mesh[a], mesh[b], mesh[VERTICES + a], mesh[VERTICES + b]
         dxa, dxb = source[a] - xa, source[b] - xb
@@ -75,6 +74,8 @@ def trace_row(
             store(out, 2 * pitch + done, _part_way(dya, dyb, share))
             done += 8
         done = reached
+        if done == grid.columns:
+            break
 
 
 @kernel
@@ -120,7 +121,7 @@ def _fill_band(mouth: Mouth, above: Pointer, below: Pointer, grid: Grid, out: Po
             store(out, at + pitch, clamp(from_y, 0, mouth.height << 8))
 
 
-@stage
+@kernel
 def fill_map(
     mouth: Mouth, mesh: Pointer, source: Pointer, grid: Grid, traced: Pointer, out: Pointer
 ) -> None:

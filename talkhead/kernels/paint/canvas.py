@@ -27,6 +27,8 @@ def start_canvas(scene: Scene, view: View) -> None:
         store(drawn, byte, load(BYTES_16, still, byte))
     for row in range(scene.node_rows):
         clear(view.covered[row])
+    for drop in range(scene.node_pitch * scene.knot_pitch):
+        view.drops[drop] = 0
     for row in range(scene.tiles_down):
         view.row_stamps[row] = 0
     for block in range(scene.tiles_down * scene.tiles_across * BLOCKS * BLOCKS):

@@ -4,7 +4,7 @@ Between the passes, x86 keeps each pixel beside the one above it, so that one in
 both. The others keep each group's rows together, and ARM's are less 128, to match the signed taps.
 """
 
-from talkhead.kernels.catalogue import NEON, X86
+from talkhead.kernels.catalogue import SCALAR, X86
 from talkhead.kernels.dialect import Pointer, kernel
 from talkhead.kernels.lanes import (
     BYTES_8,
@@ -30,9 +30,9 @@ from talkhead.kernels.lanes import (
     vectors,
     weigh_pairs,
 )
+from talkhead.kernels.paint.formats import Colours, depth_of, put
 from talkhead.kernels.paint.layout import COLOURS, GROUP, READ_ROWS, TILE, Aim
 from talkhead.kernels.paint.taps import (
-    FILTER_BYTES,
     MOST_SLOPE,
     MOST_STRAY,
     NEON_ACROSS,
@@ -44,9 +44,12 @@ from talkhead.kernels.paint.taps import (
     X86_DOWN,
 )
 
+Choice = tuple[int, int]
+"""Where a group's rows start for the second pass, and where its filter does."""
+
 _PAIRS = 2 * TILE
 _STRIP = GROUP * READ_ROWS
-_joined, _first_of_halves = shuffler(range(32)), shuffler([*range(8), *range(16, 24)])
+_joined, _sixteen = shuffler(range(32)), shuffler(range(16))
 _in_pairs = shuffler([n // 16 * 16 + n % 2 * 8 + n % 16 // 2 for n in range(32)])
 _first, _second, _third, _fourth = (shuffler(range(n, n + 8)) for n in range(0, 32, 8))
 
@@ -55,6 +58,24 @@ _first, _second, _third, _fourth = (shuffler(range(n, n + 8)) for n in range(0, 
 def row_bytes() -> int:
     """From one of the first pass's rows to the next."""
     return COLOURS * _PAIRS if vectors() == X86 else GROUP
+
+
+@kernel
+def _place(group: int, plane: int) -> int:
+    """Where a group's plane lies within one of those rows."""
+    if vectors() == X86:
+        return 2 * GROUP * group + plane * _PAIRS
+    return (COLOURS * group + plane) * _STRIP
+
+
+@kernel
+def _filter_of(aim: Aim, group: int) -> int:
+    return int(aim.filters[group]) * 8
+
+
+@kernel
+def _choice(aim: Aim, group: int) -> Choice:
+    return int(aim.starts[group]) * 8, _filter_of(aim, group)
 
 
 @kernel
@@ -69,34 +90,22 @@ def _weigh_x86(upper: Vector, near: Vector, lower: Vector, far: Vector) -> Vecto
 
 
 @kernel
-def _across_x86(line: Pointer, gap: int, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    for group in range(0, groups, 2):
-        left, right = aim.starts[group], aim.starts[group + 1]
-        one, other = aim.filters[group], aim.filters[group + 1]
-        near, far = _halves(X86_ACROSS, one, other), _halves(X86_ACROSS, one + 16, other + 16)
-        picks = _halves(X86_ACROSS, one + 32, other + 32)
-        for plane in range(planes):
-            window = _halves(offset(line, plane * gap), left, right)
-            pixels = _weigh_x86(look_up(window, picks), near, look_up(window, picks + 2), far)
-            at = plane * _PAIRS + 2 * GROUP * group
-            above = reinterpret(USHORTS_16, load(BYTES_32, out, at - row_bytes())) >> 8
-            store(out, at, _in_pairs(saturate(above, pixels)))
+def _across_x86(line: Pointer, aim: Aim, group: int, out: Pointer) -> Vector:
+    one, other = _filter_of(aim, group), _filter_of(aim, group + 1)
+    near, far = _halves(X86_ACROSS, one, other), _halves(X86_ACROSS, one + 16, other + 16)
+    picks = _halves(X86_ACROSS, one + 32, other + 32)
+    window = _halves(line, aim.starts[group], aim.starts[group + 1])
+    pixels = _weigh_x86(look_up(window, picks), near, look_up(window, picks + 2), far)
+    above = reinterpret(USHORTS_16, load(BYTES_32, out, -row_bytes())) >> 8
+    return _in_pairs(saturate(above, pixels))
 
 
 @kernel
-def _down_x86(rows: Pointer, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    for group in range(0, groups, 2):
-        left, right = aim.starts[group], aim.starts[group + 1] + 2 * GROUP
-        one, other = aim.filters[group], aim.filters[group + 1]
-        near, far = _halves(X86_DOWN, one, other), _halves(X86_DOWN, one + 16, other + 16)
-        for plane in range(planes):
-            start = offset(rows, row_bytes() + plane * _PAIRS + 2 * GROUP * group)
-            upper, lower = (
-                _halves(start, left, right),
-                _halves(offset(start, 2 * row_bytes()), left, right),
-            )
-            pixels = _weigh_x86(upper, near, lower, far)
-            store(out, plane * TILE + GROUP * group, _first_of_halves(saturate(pixels, pixels)))
+def _down_x86(rows: Pointer, left: Choice, right: Choice) -> Vector:
+    near, far = _halves(X86_DOWN, left[1], right[1]), _halves(X86_DOWN, left[1] + 16, right[1] + 16)
+    upper = _halves(offset(rows, row_bytes()), left[0], right[0] + 2 * GROUP)
+    lower = _halves(offset(rows, 3 * row_bytes()), left[0], right[0] + 2 * GROUP)
+    return reinterpret(USHORTS_16, clamp(_weigh_x86(upper, near, lower, far), 0, 255))
 
 
 @kernel
@@ -110,31 +119,49 @@ def _weigh_neon(pixels: Vector, weights: Vector) -> Vector:
 
 
 @kernel
-def _across_neon(line: Pointer, gap: int, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    for group in range(groups):
-        start, chosen = aim.starts[group], offset(NEON_ACROSS, aim.filters[group])
-        weights, picks = load(SIGNED_BYTES_32, chosen, 0), load(BYTES_32, chosen, 32)
-        for plane in range(planes):
-            window = load(BYTES_16, line, plane * gap + start) - 128
-            pixels = reinterpret(SIGNED_BYTES_32, look_up(_joined(window, window), picks))
-            store(out, (COLOURS * group + plane) * _STRIP, _weigh_neon(pixels, weights))
+def _across_neon(line: Pointer, aim: Aim, group: int) -> Vector:
+    chosen, window = _filter_of(aim, group), load(BYTES_16, line, aim.starts[group]) - 128
+    pixels = look_up(_joined(window, window), load(BYTES_32, NEON_ACROSS, chosen + 32))
+    weights = load(SIGNED_BYTES_32, NEON_ACROSS, chosen)
+    return _weigh_neon(reinterpret(SIGNED_BYTES_32, pixels), weights)
 
 
 @kernel
-def _down_neon(rows: Pointer, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    for group in range(groups):
-        start = offset(rows, COLOURS * group * _STRIP + aim.starts[group])
-        weights = load(SIGNED_BYTES_32, NEON_DOWN, aim.filters[group])
-        for plane in range(planes):
-            pixels = load(SIGNED_BYTES_32, start, plane * _STRIP)
-            store(out, plane * TILE + GROUP * group, _weigh_neon(pixels, weights) + 128)
+def _down_neon(rows: Pointer, choice: Choice) -> Vector:
+    pixels = load(SIGNED_BYTES_32, rows, choice[0])
+    return _weigh_neon(pixels, load(SIGNED_BYTES_32, NEON_DOWN, choice[1]))
 
 
 @kernel
-def _line_of(chosen: int) -> tuple[Vector, Vector]:
-    """The first lane's position and the step to the next, in 128ths, from a filter's number."""
-    slope = convert(INTS_1, chosen // (PHASES * FILTER_BYTES))
-    return convert(INTS_1, chosen // FILTER_BYTES % PHASES * (128 // PHASES)), slope
+def _sixteen_across(line: Pointer, aim: Aim, group: int, out: Pointer) -> Vector:
+    if vectors() == X86:
+        return _across_x86(line, aim, group, out)
+    both = _sixteen(_across_neon(line, aim, group), _across_neon(line, aim, group + 1))
+    return _joined(both, both)
+
+
+@kernel
+def _keep_sixteen(out: Pointer, pixels: Vector) -> None:
+    if vectors() == X86:
+        store(out, 0, pixels)
+    else:
+        store(out, 0, _first(pixels))
+        store(out, _place(1, 0), _second(pixels))
+
+
+@kernel
+def _sixteen_down(rows: Pointer, left: Choice, right: Choice) -> Vector:
+    if vectors() == X86:
+        return _down_x86(rows, left, right)
+    both = _sixteen(_down_neon(rows, left), _down_neon(offset(rows, _place(1, 0)), right))
+    return convert(USHORTS_16, both + 128)
+
+
+@kernel
+def _line_of(aim: Aim, group: int) -> tuple[Vector, Vector]:
+    """A group's middle, in 128ths of a pixel, and its slope as the tables count it."""
+    chosen = convert(INTS_1, aim.filters[group]) >> 3
+    return (chosen & PHASES - 1) * (128 // PHASES), chosen >> 5
 
 
 @kernel
@@ -152,47 +179,74 @@ def _weigh_one(
 
 @kernel
 def _across_scalar(
-    line: Pointer, gap: int, planes: int, aim: Aim, groups: int, out: Pointer
+    line: Pointer, gap: int, planes: int, aim: Aim, group: int, out: Pointer
 ) -> None:
-    for group in range(groups):
-        window = offset(line, aim.starts[group] + WINDOW_BEFORE - 1)
-        middle, slope = _line_of(aim.filters[group])
-        for n in range(GROUP):
-            position = (middle + slope * (2 * n + 1 - GROUP)) >> 1
-            pixels, to = offset(window, lane(position >> 6, 0)), COLOURS * group * _STRIP + n
-            _weigh_one(pixels, 1, position & 63, planes, (gap, _STRIP), offset(out, to))
+    window, (middle, slope) = (
+        offset(line, aim.starts[group] + WINDOW_BEFORE - 1),
+        _line_of(aim, group),
+    )
+    for n in range(GROUP):
+        position = (middle + slope * (2 * n + 1 - GROUP)) >> 1
+        pixels = offset(window, lane(position >> 6, 0))
+        _weigh_one(pixels, 1, position & 63, planes, (gap, _STRIP), offset(out, n))
 
 
 @kernel
-def _down_scalar(rows: Pointer, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    for group in range(groups):
-        start = offset(rows, COLOURS * group * _STRIP + aim.starts[group])
-        middle, slope = _line_of(aim.filters[group])
-        for n in range(GROUP):
-            position = (middle + (slope - MOST_SLOPE) * (2 * n + 1 - GROUP)) >> 1
-            position, to = clamp(position, -MOST_STRAY, 64 + MOST_STRAY), GROUP * group + n
-            _weigh_one(offset(start, n), GROUP, position, planes, (_STRIP, TILE), offset(out, to))
+def _down_scalar(rows: Pointer, planes: int, aim: Aim, group: int, out: Pointer) -> None:
+    start, (middle, slope) = offset(rows, _choice(aim, group)[0]), _line_of(aim, group)
+    for n in range(GROUP):
+        position = (middle + (slope - MOST_SLOPE) * (2 * n + 1 - GROUP)) >> 1
+        position = clamp(position, -MOST_STRAY, 64 + MOST_STRAY)
+        _weigh_one(offset(start, n), GROUP, position, planes, (_STRIP, TILE), offset(out, n))
 
 
 @kernel
 def filter_across(
     line: Pointer, gap: int, planes: int, aim: Aim, groups: int, out: Pointer
 ) -> None:
-    """Resample one row of the canvas, whose planes lie `gap` apart."""
-    if vectors() == X86:
-        _across_x86(line, gap, planes, aim, groups, out)
-    elif vectors() == NEON:
-        _across_neon(line, gap, planes, aim, groups, out)
-    else:
-        _across_scalar(line, gap, planes, aim, groups, out)
+    """Resample one plane or three of a row of the canvas. They lie `gap` apart."""
+    for group in range(groups if vectors() == SCALAR else 0):
+        _across_scalar(line, gap, planes, aim, group, offset(out, _place(group, 0)))
+    for group in range(0, 0 if vectors() == SCALAR else groups, 2):
+        to, step = offset(out, _place(group, 0)), _place(0, 1)
+        # All are worked out before any is stored, so that a CPU that cannot reorder is kept busy.
+        red = _sixteen_across(line, aim, group, to)
+        if planes > 1:
+            green = _sixteen_across(offset(line, gap), aim, group, offset(to, step))
+            blue = _sixteen_across(offset(line, 2 * gap), aim, group, offset(to, 2 * step))
+            _keep_sixteen(offset(to, step), green)
+            _keep_sixteen(offset(to, 2 * step), blue)
+        _keep_sixteen(to, red)
 
 
 @kernel
-def filter_down(rows: Pointer, planes: int, aim: Aim, groups: int, out: Pointer) -> None:
-    """Make one row of a tile, from the first pass's."""
-    if vectors() == X86:
-        _down_x86(rows, planes, aim, groups, out)
-    elif vectors() == NEON:
-        _down_neon(rows, planes, aim, groups, out)
-    else:
-        _down_scalar(rows, planes, aim, groups, out)
+def _three_down(rows: Pointer, left: Choice, right: Choice) -> Colours:
+    green, blue = offset(rows, _place(0, 1)), offset(rows, _place(0, 2))
+    return (
+        _sixteen_down(rows, left, right),
+        _sixteen_down(green, left, right),
+        _sixteen_down(blue, left, right),
+    )
+
+
+@kernel
+def filter_down(rows: Pointer, planes: int, aim: Aim, groups: int, kind: int, out: Pointer) -> None:
+    """Make one row of a tile from the first pass's, in a format that `put` knows."""
+    for group in range(groups if vectors() == SCALAR else 0):
+        _down_scalar(offset(rows, _place(group, 0)), planes, aim, group, offset(out, GROUP * group))
+    for group in range(0, 0 if vectors() == SCALAR else groups, 2):
+        start, to = offset(rows, _place(group, 0)), offset(out, GROUP * group * depth_of(kind))
+        left, right = _choice(aim, group), _choice(aim, group + 1)
+        if planes > 1:
+            put(kind, _three_down(start, left, right), to)
+        else:
+            store(to, 0, convert(BYTES_16, _sixteen_down(start, left, right)))
+
+
+@kernel
+def filter_level(rows: Pointer, aim: Aim, groups: int, kind: int, out: Pointer) -> None:
+    """The same where every group has the first one's aim, which spares half of the loading."""
+    choice = _choice(aim, 0)
+    for group in range(0, groups, 2):
+        colours = _three_down(offset(rows, _place(group, 0)), choice, choice)
+        put(kind, colours, offset(out, GROUP * group * depth_of(kind)))

@@ -65,17 +65,19 @@ class Scene(Constant):
     node_shift: Int
     """The head moves a grid of nodes over the canvas. They lie `1 << node_shift` apart."""
     node_columns: Int
-    node_pitch: Int
     node_rows: Int
+    node_pitch: Int
+    """Their rows, rounded up to whole vectors."""
     knot_shift: Int
     """Knots are a grid over the frame, which is traced back to the canvas."""
     knot_columns: Int
+    knot_pitch: Int
     knot_rows: Int
     tiles_across: Int
     tiles_down: Int
     has_backdrop: Int
     bases: Part[Short]
-    """For each row of nodes, for x and then y, for each eight nodes: their BASES."""
+    """For each eight rows of nodes, for each column, for x and then y: their BASES."""
     moving: Part[Box]
     """For each row of cells between nodes, the part of the canvas in which movement can show."""
     canvas: Part[Byte]
@@ -86,16 +88,23 @@ class Scene(Constant):
 class Aim(Record):
     """Where each group of one row is filtered from."""
 
-    starts: Array[Int] = sized(TILE // GROUP)
-    filters: Array[Int] = sized(TILE // GROUP)
+    starts: Array[Short] = sized(TILE // GROUP)
+    """Across, a pixel. Down, a row of the first pass, in steps of eight bytes."""
+    filters: Array[Short] = sized(TILE // GROUP)
+    """In steps of eight bytes too."""
+
+
+class Line(Record):
+    """A map along one row of knots or nodes, at each group of a tile."""
+
+    positions: Array[Short] = sized(TILE // GROUP)
+    slopes: Array[Short] = sized(TILE // GROUP)
 
 
 class Painter(Record):
     """One thread's room to work."""
 
-    above: Aim
-    """A map's positions and slopes along the rows of knots or nodes either side."""
-    below: Aim
+    lines: Array[Line] = sized(READ_ROWS // 8 + 2)
     aims: Array[Aim] = sized(READ_ROWS)
     rows: Array[Byte] = sized(2 * COLOURS * (READ_ROWS + 1) * TILE)
     """What the first pass leaves for the second, and then a tile that has been turned."""
@@ -115,8 +124,10 @@ class View(Record):
     """Room for the pose that a drawn face takes."""
     version: Int
     """Each `draw` counts this up, and stamps it on the blocks that it changes."""
+    is_level: Flag
+    """The head is not turned at all."""
     is_copy: Flag
-    """No pixel needs resampling."""
+    """Nor does any pixel need resampling."""
     amounts: Array[Int] = sized(BASES)
     stale: Box
     """A part of the frame that the caller has changed, for the next `draw` to stamp."""
@@ -129,12 +140,13 @@ class View(Record):
     changes: Array[Box] = sized(MOST_TILE_ROWS)
     """For each row of tiles, all that has been stamped since the caller emptied it."""
     moves: Part[Int]
-    """For each row of nodes, how far they have moved in x, and then in y."""
+    """For each column of nodes, how far they have moved in x, and then in y."""
     moved_at: Part[Int]
     """For each row of nodes, the version in which it last moved."""
     across: Part[Int]
-    """For each row of nodes and column of knots, the canvas's x, and how far that has dropped."""
+    """For each column of knots and row of nodes, the canvas's x."""
     drops: Part[Int]
+    """For each row of nodes and column of knots, how far the canvas has dropped there."""
     down: Part[Int]
     """For each knot, the canvas's y."""
     covered: Part[Box]

@@ -1,16 +1,22 @@
 """Where a pose takes each part of the canvas, and so where each part of the frame comes from."""
 
+from typing import NamedTuple
+
 from talkhead.kernels.common import Pose
 from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.lanes import (
     INTS_8,
     SHORTS_8,
+    Vector,
+    any_less,
+    clamp,
     convert,
-    divide,
-    highest,
     if_less,
+    lane,
     load,
+    maximum,
     offset,
+    quotient,
     store,
 )
 from talkhead.kernels.paint.layout import BASES, Scene, View
@@ -21,6 +27,15 @@ _LIMITS = tuple(round(ONE * limit) for limit in (MAX_YAW, MAX_PITCH, MAX_ROLL, 0
 _RADIANS = 4575
 # Breath and lean go in steps of a fifth of a pixel or less, so that the chest often keeps still.
 _STEPS = (1, 1, 1, 1, 1, 1024, 256)
+
+
+class Lines(NamedTuple):
+    """Eight lines of nodes: how far each has moved along its line, and some other number."""
+
+    moves: Pointer
+    others: Pointer
+    nodes: int
+    pitch: int
 
 
 @kernel
@@ -40,64 +55,91 @@ def _take_amounts(amounts: Pointer, pose: Pose) -> bool:
 
 
 @kernel
-def _move_nodes(scene: Scene, view: View, row: int) -> bool:
-    """Move one row of them, and say whether any now lies elsewhere."""
-    count, amounts, changes = 2 * scene.node_pitch, view.amounts, convert(INTS_8, 0)
-    moves, bases = offset(view.moves, row * count), offset(scene.bases, row * count * BASES)
-    for node in range(0, count, 8):
+def _move_nodes(scene: Scene, view: View, first_row: int) -> bool:
+    """Move eight rows of them, and say whether any now lies elsewhere."""
+    count, amounts, changed = 2 * scene.node_columns, view.amounts, convert(INTS_8, 0)
+    moves, bases = offset(view.moves, first_row), offset(scene.bases, first_row * count * BASES)
+    for line in range(count):
         total = convert(INTS_8, 512)
         for basis in range(BASES):
-            shift = convert(INTS_8, load(SHORTS_8, bases, node * BASES + 8 * basis))
+            shift = convert(INTS_8, load(SHORTS_8, bases, 8 * (line * BASES + basis)))
             total = total + shift * amounts[basis]
-        changes = changes | (total >> 10) - load(INTS_8, moves, node)
-        store(moves, node, total >> 10)
-    return bool(highest(if_less(changes, 0, 1, changes)))
+        changed = changed | (total >> 10) - load(INTS_8, moves, line * scene.node_pitch)
+        store(moves, line * scene.node_pitch, total >> 10)
+    changed = convert(INTS_8, 1) if view.version == 1 else if_less(changed, 0, 1, changed)
+    before = load(INTS_8, view.moved_at, first_row)
+    store(view.moved_at, first_row, if_less(0, changed, view.version, before))
+    return bool(any_less(0, changed))
 
 
 @kernel
-def _trace(
-    scene: Scene,
-    moves: Pointer,
-    others: Pointer,
-    nodes: tuple[int, int],
-    knots: tuple[int, int, int],
-    out: Pointer,
-    others_out: Pointer,
-) -> None:
-    """Find each knot along a line of moved nodes: where it lay at rest, and `others` there.
+def _place(scene: Scene, lines: Lines, node: int) -> Vector:
+    return load(INTS_8, lines.moves, node * lines.pitch) + (node << 8 + scene.node_shift)
 
-    `nodes` is their count and pitch, and `knots` their count, pitch and first position.
+
+@kernel
+def _trace(scene: Scene, lines: Lines, target: int, node: int) -> tuple[int, Vector, Vector]:
+    """Find a position along eight lines of moved nodes, from `node` on.
+
+    Gives the node to go on from, where the position lay at rest, and `others` there.
     """
-    shift, (count, pitch) = scene.node_shift, nodes
-    node, cell = 0, 256 << shift
-    low, high = moves[0] + 0, cell + moves[pitch]
-    for knot in range(knots[0]):
-        target = knots[2] + ((knot * scene.step << scene.knot_shift) >> 8)
-        while high <= target and node < count - 2:
-            node += 1
-            low, high = high, (node + 1) * cell + moves[(node + 1) * pitch]
-        width = max(high - low, 1)
-        share = divide(min(max(target - low, 0), width) << 12, width)
-        start = others[node * pitch]
-        other = start + (((others[(node + 1) * pitch] - start) * share + 2048) >> 12)
-        others_out[knot * knots[1]] = other
-        out[knot * knots[1]] = ((((node << 12) + share) << shift) + 8) >> 4
+    last, others, pitch = lines.nodes - 2, lines.others, lines.pitch
+    while node < last and not any_less(target, _place(scene, lines, node + 1)):
+        node += 1
+    cell, low, high = (
+        convert(INTS_8, node),
+        _place(scene, lines, node),
+        _place(scene, lines, node + 1),
+    )
+    start, end = load(INTS_8, others, node * pitch), load(INTS_8, others, (node + 1) * pitch)
+    later = node + 1
+    while later <= last and any_less(high, target + 1):
+        cell, low, start = (
+            if_less(target, high, cell, later),
+            if_less(target, high, low, high),
+            if_less(target, high, start, end),
+        )
+        end = if_less(target, high, end, load(INTS_8, others, (later + 1) * pitch))
+        high, later = if_less(target, high, high, _place(scene, lines, later + 1)), later + 1
+    width = maximum(high - low, 1)
+    share = quotient(clamp(target - low, 0, width) << 12, width)
+    at_rest = ((((cell << 12) + share) << scene.node_shift) + 8) >> 4
+    return node, at_rest, start + (((end - start) * share + 2048) >> 12)
+
+
+@kernel
+def _knot_at(scene: Scene, start: int, knot: int) -> int:
+    return start + ((knot * scene.step << scene.knot_shift) >> 8)
+
+
+@kernel
+def _scan_across(scene: Scene, view: View, first_row: int) -> None:
+    xs, pitch, node = offset(view.moves, first_row), scene.node_pitch, 0
+    lines = Lines(xs, offset(xs, pitch), scene.node_columns, 2 * pitch)
+    for knot in range(scene.knot_columns):
+        node, at_rest, drops = _trace(scene, lines, _knot_at(scene, scene.start_x, knot), node)
+        store(view.across, knot * pitch + first_row, at_rest)
+        for row in range(8):
+            view.drops[(first_row + row) * scene.knot_pitch + knot] = lane(drops, row)
+
+
+@kernel
+def _scan_down(scene: Scene, view: View, first_knot: int) -> None:
+    drops, pitch, node = offset(view.drops, first_knot), scene.knot_pitch, 0
+    lines = Lines(drops, drops, scene.node_rows, pitch)
+    for knot in range(scene.knot_rows):
+        node, at_rest, _ = _trace(scene, lines, _knot_at(scene, scene.start_y, knot), node)
+        store(view.down, knot * pitch + first_knot, at_rest)
 
 
 @stage
 def move_head(scene: Scene, view: View, pose: Pose) -> None:
     """Move the nodes, and invert their grid in two scans: along each row, and down each column."""
-    is_turned, knots = _take_amounts(view.amounts, pose), scene.knot_columns
+    is_turned = _take_amounts(view.amounts, pose)
     on_pixels = scene.step == ONE and (scene.start_x | scene.start_y) & 255 == 0
-    view.is_copy = on_pixels and not is_turned
-    for row in range(scene.node_rows):
-        if _move_nodes(scene, view, row) or view.version == 1:
-            view.moved_at[row] = view.version
-            xs = offset(view.moves, 2 * row * scene.node_pitch)
-            ys, nodes = offset(xs, scene.node_pitch), (scene.node_columns, 1)
-            across, drops = offset(view.across, row * knots), offset(view.drops, row * knots)
-            _trace(scene, xs, ys, nodes, (knots, 1, scene.start_x), across, drops)
-    for knot in range(knots):
-        ys, down = offset(view.drops, knot), offset(view.down, knot)
-        line = scene.knot_rows, knots, scene.start_y
-        _trace(scene, ys, ys, (scene.node_rows, knots), line, down, down)
+    view.is_level, view.is_copy = not is_turned, on_pixels and not is_turned
+    for first_row in range(0, scene.node_pitch, 8):
+        if _move_nodes(scene, view, first_row):
+            _scan_across(scene, view, first_row)
+    for first_knot in range(0, scene.knot_pitch, 8):
+        _scan_down(scene, view, first_knot)

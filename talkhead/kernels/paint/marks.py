@@ -2,7 +2,19 @@
 
 from talkhead.kernels.common import Box
 from talkhead.kernels.dialect import Pointer, kernel, stage
-from talkhead.kernels.lanes import INTS_8, counting, divide, if_less, load, offset, store
+from talkhead.kernels.lanes import (
+    INTS_8,
+    convert,
+    counting,
+    divide,
+    if_less,
+    lane,
+    load,
+    maximum,
+    minimum,
+    offset,
+    store,
+)
 from talkhead.kernels.paint.layout import BLOCK, BLOCKS, TILE, Scene, View
 from talkhead.kernels.records import Array
 
@@ -60,10 +72,14 @@ def _in_frame(scene: Scene, position: int, start: int, size: int) -> int:
 def _move_range(scene: Scene, moves: Pointer, box: tuple[int, int, int, int]) -> tuple[int, int]:
     """The least and greatest of one coordinate's `moves`, among the nodes round a box."""
     shift, low, high = scene.node_shift, 1 << 22, -1 << 22
-    for row in range(box[1] >> shift, ((box[3] - 1) >> shift) + 2):
-        line = offset(moves, 2 * row * scene.node_pitch)
+    end = ((box[3] - 1) >> shift) + 2
+    for row in range(box[1] >> shift, end, 8):
+        least, most = convert(INTS_8, low), convert(INTS_8, high)
         for column in range(box[0] >> shift, ((box[2] - 1) >> shift) + 2):
-            low, high = min(low, line[column]), max(high, line[column])
+            eight = load(INTS_8, moves, 2 * column * scene.node_pitch + row)
+            least, most = minimum(least, eight), maximum(most, eight)
+        for number in range(min(end - row, 8)):
+            low, high = min(low, lane(least, number)), max(high, lane(most, number))
     return low, high
 
 
@@ -71,7 +87,7 @@ def _move_range(scene: Scene, moves: Pointer, box: tuple[int, int, int, int]) ->
 def _cover(scene: Scene, view: View, box: Box, out: Box) -> None:
     """Give the frame's pixels that a box of the canvas's shows in."""
     left, top, right, bottom = box.left, box.top, box.right, box.bottom
-    margin = 0 if view.is_copy else _REACH + _STRAY
+    margin = 0 if view.is_copy else _REACH if view.is_level else _REACH + _STRAY
     # A row never folds, so its ends stay its ends.
     leftward = _move_range(scene, view.moves, (left, top, left + 1, bottom))[0]
     rightward = _move_range(scene, view.moves, (right - 1, top, right, bottom))[1]

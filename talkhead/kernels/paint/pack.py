@@ -10,8 +10,8 @@ from talkhead.kernels.lanes import (
     SHORTS_16,
     USHORTS_16,
     Vector,
+    any_less,
     convert,
-    highest,
     if_less,
     load,
     maximum,
@@ -23,12 +23,21 @@ from talkhead.kernels.lanes import (
     store,
 )
 from talkhead.kernels.paint import layout as at
+from talkhead.kernels.paint.formats import (
+    LINE,
+    Destination,
+    Tile,
+    by_format,
+    colours_at,
+    depth_of,
+    in_fours,
+    is_usual,
+    put,
+    rgb565,
+)
 from talkhead.kernels.paint.layout import MATTE, TILE, Painter, Scene, Screen
-from talkhead.kernels.paint.resample import LINE, Destination, Tile
 
-_joined, _backwards = shuffler(range(32)), shuffler(range(15, -1, -1))
-_in_threes = shuffler([n % 3 * 16 + n // 3 for n in range(48)])
-_in_fours = shuffler([n % 4 * 16 + n // 4 for n in range(64)])
+_backwards = shuffler(range(15, -1, -1))
 _three_of_four = shuffler([n for n in range(64) if n % 4 < 3])
 _zip_8 = shuffler([n % 2 * 8 + n // 2 for n in range(16)])
 _low_16, _high_16, _low_32, _high_32 = (
@@ -77,24 +86,12 @@ def _straighten(line: Pointer) -> None:
     """Take sixteen pixels from colours on black, and how much shows behind, to straight alpha."""
     alpha = 255 - convert(INTS_16, load(BYTES_16, line, MATTE * TILE))
     store(line, MATTE * TILE, convert(BYTES_16, alpha))
-    is_edge = highest(alpha * (255 - alpha))
+    is_edge = any_less(0, alpha * (255 - alpha))
     for plane in range(at.COLOURS):
         colour = convert(INTS_16, load(BYTES_16, line, plane * TILE))
         if is_edge:
             colour = minimum(quotient(colour * 255 + (alpha >> 1), maximum(alpha, 1)), 255)
         store(line, plane * TILE, convert(BYTES_16, if_less(0, alpha, colour, 0)))
-
-
-@kernel
-def _planes(line: Pointer) -> tuple[Vector, Vector, Vector]:
-    return load(BYTES_16, line, 0), load(BYTES_16, line, TILE), load(BYTES_16, line, 2 * TILE)
-
-
-@kernel
-def _rgb565(line: Pointer) -> Vector:
-    red, green, blue = _planes(line)
-    words = convert(USHORTS_16, red) << 8 & 0xF800 | convert(USHORTS_16, green) << 3 & 0x7E0
-    return words | convert(USHORTS_16, blue) >> 3
 
 
 @kernel
@@ -108,20 +105,16 @@ def _words(screen: Screen, line: Pointer) -> Vector:
 
 @kernel
 def _pack_16(screen: Screen, kind: int, line: Pointer, out: Pointer) -> None:
-    red, green, blue = _planes(line)
-    if kind == at.BGRX:
-        store(out, 0, _in_fours(_joined(blue, green), _joined(red, convert(BYTES_16, 255))))
-    elif kind == at.RGB565:
-        store(out, 0, reinterpret(BYTES_32, _rgb565(line)))
+    if is_usual(kind):
+        put(kind, colours_at(line, TILE), out)
     elif kind == at.RGB565_SWAPPED:
-        store(out, 0, reinterpret(BYTES_32, _rgb565(line) << 8 | _rgb565(line) >> 8))
-    elif kind == at.RGB:
-        store(out, 0, _in_threes(_joined(red, green), _joined(blue, blue)))
+        words = rgb565(colours_at(line, TILE))
+        store(out, 0, reinterpret(BYTES_32, words << 8 | words >> 8))
     elif kind == at.RGBA:
         _straighten(line)
-        red, green, blue = _planes(line)
-        alpha = load(BYTES_16, line, MATTE * TILE)
-        store(out, 0, _in_fours(_joined(red, green), _joined(blue, alpha)))
+        red, green, blue = colours_at(line, TILE)
+        alpha = convert(USHORTS_16, load(BYTES_16, line, MATTE * TILE))
+        store(out, 0, in_fours(red, green, blue, alpha))
     elif kind == at.WORDS_16:
         store(out, 0, reinterpret(BYTES_32, convert(SHORTS_16, _words(screen, line))))
     elif kind == at.WORDS_24:
@@ -131,24 +124,17 @@ def _pack_16(screen: Screen, kind: int, line: Pointer, out: Pointer) -> None:
 
 
 @kernel
-def _pack_as(screen: Screen, kind: int, pixels: Pointer, pitch: int, to: Destination) -> None:
+def _pack_as(kind: int, screen: Screen, pixels: Pointer, pitch: int, to: Destination) -> None:
     for row in range(to.height):
         line, out = offset(pixels, row * pitch), offset(to.start, row * to.pitch)
         for x in range(0, to.width, 16):
-            _pack_16(screen, kind, offset(line, x), offset(out, x * at.DEPTHS[kind]))
+            _pack_16(screen, kind, offset(line, x), offset(out, x * depth_of(kind)))
 
 
 @stage
 def _pack(screen: Screen, pixels: Pointer, pitch: int, to: Destination) -> None:
-    """Write rows of pixels, in sixteens. The usual formats get loops of their own."""
-    if screen.format == at.BGRX:
-        _pack_as(screen, at.BGRX, pixels, pitch, to)
-    elif screen.format == at.RGB565:
-        _pack_as(screen, at.RGB565, pixels, pitch, to)
-    elif screen.format == at.RGB:
-        _pack_as(screen, at.RGB, pixels, pitch, to)
-    else:
-        _pack_as(screen, screen.format, pixels, pitch, to)
+    """Write rows of pixels, in sixteens."""
+    by_format(_pack_as, to.format, to.format, (screen, pixels, pitch, to))
 
 
 @kernel
@@ -181,12 +167,14 @@ def deliver(scene: Scene, painter: Painter, tile: Tile, screen: Screen, to: Dest
     if turns >= 2:
         pixels, pitch = offset(pixels, (to.height - 1) * LINE), -LINE
     whole = to.width & ~15
-    _pack(screen, pixels, pitch, Destination(to.start, to.pitch, whole, to.height, to.depth))
+    _pack(screen, pixels, pitch, Destination(to.start, to.pitch, whole, to.height, to.format))
     if whole < to.width:
         # A whole vector would run past a ragged edge, so that is packed apart and copied.
         spare = offset(painter.rows, TILE * LINE)
-        _pack(screen, offset(pixels, whole), pitch, Destination(spare, 64, 16, to.height, to.depth))
+        _pack(
+            screen, offset(pixels, whole), pitch, Destination(spare, 64, 16, to.height, to.format)
+        )
         for row in range(to.height):
-            out = offset(to.start, row * to.pitch + whole * to.depth)
-            for byte in range((to.width - whole) * to.depth):
+            out = offset(to.start, row * to.pitch + whole * depth_of(to.format))
+            for byte in range((to.width - whole) * depth_of(to.format)):
                 out[byte] = spare[64 * row + byte]

@@ -1,5 +1,6 @@
 """Painting whatever a screen has not seen: the face, then its backdrop, then its caption."""
 
+from talkhead.kernels.catalogue import SCALAR
 from talkhead.kernels.common import Box
 from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.fields import address, clear
@@ -8,6 +9,7 @@ from talkhead.kernels.lanes import (
     INTS_4,
     USHORTS_16,
     Vector,
+    any_less,
     constant,
     convert,
     divide,
@@ -19,7 +21,9 @@ from talkhead.kernels.lanes import (
     offset,
     remainder,
     store,
+    vectors,
 )
+from talkhead.kernels.paint.formats import LINE, PLANES, Destination, Tile, is_usual
 from talkhead.kernels.paint.layout import (
     BLOCK,
     BLOCKS,
@@ -34,7 +38,7 @@ from talkhead.kernels.paint.layout import (
 )
 from talkhead.kernels.paint.marks import include
 from talkhead.kernels.paint.pack import deliver, placed
-from talkhead.kernels.paint.resample import LINE, Destination, Tile, fill_tile
+from talkhead.kernels.paint.resample import fill_tile
 
 _MOST_REPAIR = 1 << 16
 _each_block = constant(INTS_4, range(BLOCKS))
@@ -58,7 +62,7 @@ def _lay_on_backdrop(scene: Scene, tile: Tile, pixels: Pointer) -> None:
         for x in range(0, tile.width, 16):
             figure = offset(pixels, row * LINE + x)
             showing = _widened(figure, MATTE * TILE)
-            for plane in range(COLOURS if highest(showing) else 0):
+            for plane in range(COLOURS if any_less(0, showing) else 0):
                 shown = _share(_widened(behind, plane * scene.width + x) * showing)
                 both = minimum(_widened(figure, plane * TILE) + shown, 255)
                 store(figure, plane * TILE, convert(BYTES_16, both))
@@ -84,7 +88,14 @@ def _lay_caption(view: View, tile: Tile, pixels: Pointer) -> None:
 def _paint_tile(
     scene: Scene, view: View, painter: Painter, tile: Tile, screen: Screen, to: Destination
 ) -> None:
-    fill_tile(scene, view, painter, tile, to)
+    caption = view.caption
+    is_captioned = caption.top < tile.top + tile.height and tile.top < caption.bottom
+    is_plain = not (screen.turns or is_captioned or scene.planes > COLOURS or to.width % 16)
+    if is_plain and is_usual(to.format) and vectors() != SCALAR:
+        fill_tile(scene, view, painter, tile, to)
+        return
+    planes = Destination(painter.tile, LINE, tile.width, tile.height, PLANES)
+    fill_tile(scene, view, painter, tile, planes)
     if scene.has_backdrop:
         _lay_on_backdrop(scene, tile, painter.tile)
     _lay_caption(view, tile, painter.tile)
@@ -100,7 +111,7 @@ def _unseen(scene: Scene, view: View, seen: int, column: int, row: int) -> Tile:
     for y in range(row * BLOCKS, (row + 1) * BLOCKS):
         line = load(INTS_4, view.stamps, (y * scene.tiles_across + column) * BLOCKS)
         marks = if_less(seen, line, inside, 0)
-        if highest(marks):
+        if any_less(0, marks):
             top, bottom, wanted = min(top, y), y + 1, wanted | marks
     if bottom:
         left, right = lowest(if_less(0, wanted, columns, left)), highest(columns * wanted) + 1
@@ -176,7 +187,7 @@ def paint_band(scene: Scene, view: View, screen: Screen, pixels: Pointer) -> int
             if tile.height > 0:
                 left, top, width, height = placed(scene, tile, screen.turns)
                 to = Destination(
-                    offset(pixels, top * pitch + left * depth), pitch, width, height, depth
+                    offset(pixels, top * pitch + left * depth), pitch, width, height, screen.format
                 )
                 _paint_tile(scene, view, view.painters[screen.band], tile, screen, to)
                 right = min(tile.left + tile.width, scene.width)
@@ -203,7 +214,7 @@ def paint_next_tile(scene: Scene, view: View, screen: Screen, pixels: Pointer, b
                 placed(scene, tile, screen.turns),
                 DEPTHS[screen.format],
             )
-            to = Destination(pixels, width * depth, width, height, depth)
+            to = Destination(pixels, width * depth, width, height, screen.format)
             _paint_tile(scene, view, view.painters[0], tile, screen, to)
             box.left, box.top, box.right, box.bottom = left, top, left + width, top + height
             return 1
