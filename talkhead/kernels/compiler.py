@@ -101,7 +101,9 @@ def emit(bitcode: bytes, cpu: Cpu, wanted: Callable[[str], bool] = bool) -> byte
 
 def _in_sections(module: Any) -> Any:
     """Give each function and table its own, so that a linker can drop what is never called."""
-    code = re.sub(r"(?m)^(define [^@]*@(\w+).*) {$", r'\1 section ".text.\2" {', str(module))
+    # Jump tables would share one section, which keeps all their functions.
+    apart = r'\1 "no-jump-tables"="true" section ".text.\2" {'
+    code = re.sub(r"(?m)^(define [^@]*@(\w+).*) {$", apart, str(module))
     code = re.sub(r"(?m)^(@(table\S+) .*), align", r'\1, section ".rodata.\2", align', code)
     return llvm.parse_assembly(code)
 
