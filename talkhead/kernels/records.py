@@ -68,7 +68,8 @@ def c_type(annotation: Any, lengths: tuple[int, ...] = ()) -> Any:
         return c_type(arguments[0], lengths[1:]) * (lengths[0] if lengths else 0)
     if kind is Ring:
         fields = {"first": Long, "end": Long, "items": Array.__class_getitem__(arguments[0])}  # type: ignore[attr-defined]
-        name = f"RingOf{arguments[0].__name__}"
+        # Numba tells types apart by their names.
+        name = f"RingOf{lengths[0]}{arguments[0].__name__}"
         return _Declared(name, (Record,), {"__annotations__": fields, "items": lengths})
     return annotation
 
