@@ -14,7 +14,7 @@ from talkhead.assistants.follower import Follower
 from talkhead.errors import DeviceError, TalkheadWarning, printable
 
 _BLOCK_SECONDS = 0.02
-_CHECK_SECONDS = 1.0
+_CHECK_SECONDS = 2.0
 _MONITOR = ".monitor"
 _MOVED = b"Stream moved"
 

@@ -181,7 +181,7 @@ class FaceProcessor(FrameProcessor):  # type: ignore[misc]
                 frames.OutputImageRawFrame(pixels.tobytes(), head.face.size, mode)
             )
         else:
-            frame = head.frame(copy=False)
+            frame = head.frame(copy=False, holding=bool(self._display and self._display.holding))
             # The transport would say this, but it is given no sound.
             if has_changed:
                 started, stopped = frames.BotStartedSpeakingFrame, frames.BotStoppedSpeakingFrame

@@ -11,6 +11,7 @@ COMMANDS = {
     "look": ("x", "y"),
     "nod": (),
     "shake": (),
+    "laugh": (),
 }
 """The fields that each takes."""
 
@@ -38,4 +39,6 @@ def carry_out(head: Head, command: str, fields: Fields) -> Json:
             head.nod()
         case "shake":
             head.shake()
+        case "laugh":
+            head.laugh()
     return {}

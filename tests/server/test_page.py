@@ -160,6 +160,9 @@ def test_seven_windows_follow_one_another(server, page):
     for group, name in ("expressions", "happy"), ("states", "listening"), ("states", "idle"):
         last.click(f"#{group} >> text={name}")
         expect(page.locator(f"#{group} [aria-pressed=true]")).to_have_text(name)
+    with last.expect_response("**/laugh") as reply:
+        last.click("#gestures >> text=laugh")
+    assert reply.value.ok
     last.fill("#text", LONG)
     last.click("#say")
     expect(page.locator("#state")).to_have_text("Speaking")

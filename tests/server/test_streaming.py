@@ -155,7 +155,7 @@ def test_states_looks_and_gestures(server):
     assert server.post("/look?x=-1&y=0.5")[1] == {"look": [-1, 0.5]}
     assert server.post("/look", {"x": 2})[0] == 400
     assert server.post("/look")[1] == {"look": None}
-    assert server.post("/nod") == server.ask("POST", "/shake") == (200, {})
+    assert server.post("/nod") == server.ask("POST", "/shake") == server.post("/laugh") == (200, {})
 
 
 def talk(server, *steps):

@@ -165,6 +165,7 @@ $("text").onkeydown = (key) => {
   $("controls").requestSubmit();
 };
 $("stop").onclick = () => order("interrupt", {});
+for (const button of $("gestures").children) button.onclick = () => order(button.textContent, {});
 $("voice").onchange = () => choices({ voice: $("voice").value });
 $("clear").oninput = showClear;
 $("clear").onchange = () => {
