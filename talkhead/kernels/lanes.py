@@ -35,7 +35,7 @@ register_model(Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lane
 BYTES_4, BYTES_8 = Lanes(types.uint8, 4), Lanes(types.uint8, 8)
 BYTES_16, BYTES_32, BYTES_48, BYTES_64 = (Lanes(types.uint8, 16 * n) for n in (1, 2, 3, 4))
 SHORTS_8, SHORTS_16 = Lanes(types.int16, 8), Lanes(types.int16, 16)
-USHORTS_16, USHORTS_32, USHORTS_64 = (Lanes(types.uint16, count) for count in (16, 32, 64))
+USHORTS_8, USHORTS_16, USHORTS_64 = (Lanes(types.uint16, count) for count in (8, 16, 64))
 INTS_4, INTS_8, INTS_16 = Lanes(types.int32, 4), Lanes(types.int32, 8), Lanes(types.int32, 16)
 SIGNED_BYTES_16, SIGNED_BYTES_32 = Lanes(types.int8, 16), Lanes(types.int8, 32)
 INTS_1 = Lanes(types.int32, 1)

@@ -4,6 +4,9 @@ Between the passes, x86 keeps each pixel beside the one above it, so that one in
 both. The others keep each group's rows together, and ARM's are less 128, to match the signed taps.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from talkhead.kernels.catalogue import SCALAR, X86
 from talkhead.kernels.dialect import Pointer, kernel
 from talkhead.kernels.lanes import (
@@ -33,8 +36,8 @@ from talkhead.kernels.lanes import (
 from talkhead.kernels.paint.formats import Colours, depth_of, put
 from talkhead.kernels.paint.layout import COLOURS, GROUP, READ_ROWS, TILE, Aim
 from talkhead.kernels.paint.taps import (
+    FURTHEST,
     MOST_SLOPE,
-    MOST_STRAY,
     NEON_ACROSS,
     NEON_DOWN,
     PHASES,
@@ -46,6 +49,9 @@ from talkhead.kernels.paint.taps import (
 
 Choice = tuple[int, int]
 """Where a group's rows start for the second pass, and where its filter does."""
+
+Line = tuple[Vector, Vector]
+"""A group's middle, in 128ths of a pixel, and its slope as the tables count it."""
 
 _PAIRS = 2 * TILE
 _STRIP = GROUP * READ_ROWS
@@ -158,8 +164,7 @@ def _sixteen_down(rows: Pointer, left: Choice, right: Choice) -> Vector:
 
 
 @kernel
-def _line_of(aim: Aim, group: int) -> tuple[Vector, Vector]:
-    """A group's middle, in 128ths of a pixel, and its slope as the tables count it."""
+def _line_of(aim: Aim, group: int) -> Line:
     chosen = convert(INTS_1, aim.filters[group]) >> 3
     return (chosen & PHASES - 1) * (128 // PHASES), chosen >> 5
 
@@ -168,36 +173,33 @@ def _line_of(aim: Aim, group: int) -> tuple[Vector, Vector]:
 def _weigh_one(
     pixels: Pointer, step: int, position: Vector, planes: int, gaps: tuple[int, int], out: Pointer
 ) -> None:
-    weights = offset(TAPS, lane((position + MOST_STRAY) << 2, 0))
+    weights = offset(TAPS, lane((position + FURTHEST) << 2, 0))
     a, b = convert(INTS_1, weights[0]), convert(INTS_1, weights[1])
     c, d = convert(INTS_1, weights[2]), convert(INTS_1, weights[3])
     for plane in range(planes):
         four = offset(pixels, plane * gaps[0])
-        total = a * four[0] + b * four[step] + c * four[2 * step] + d * four[3 * step]
-        out[plane * gaps[1]] = lane(clamp((total + 32) >> 6, 0, 255), 0)
+        total = a * four[0] + 32 + b * four[step] + c * four[2 * step] + d * four[3 * step]
+        out[plane * gaps[1]] = lane(clamp(total >> 6, 0, 255), 0)
 
 
 @kernel
-def _across_scalar(
-    line: Pointer, gap: int, planes: int, aim: Aim, group: int, out: Pointer
-) -> None:
-    window, (middle, slope) = (
-        offset(line, aim.starts[group] + WINDOW_BEFORE - 1),
-        _line_of(aim, group),
-    )
-    for n in range(GROUP):
-        position = (middle + slope * (2 * n + 1 - GROUP)) >> 1
-        pixels = offset(window, lane(position >> 6, 0))
-        _weigh_one(pixels, 1, position & 63, planes, (gap, _STRIP), offset(out, n))
+def _one_across(n: int, window: Pointer, line: Line, planes: int, gap: int, out: Pointer) -> None:
+    position = (line[0] + line[1] * (2 * n + 1 - GROUP)) >> 1
+    pixels = offset(window, lane(position >> 6, 0))
+    _weigh_one(pixels, 1, position & 63, planes, (gap, _STRIP), offset(out, n))
 
 
 @kernel
-def _down_scalar(rows: Pointer, planes: int, aim: Aim, group: int, out: Pointer) -> None:
-    start, (middle, slope) = offset(rows, _choice(aim, group)[0]), _line_of(aim, group)
-    for n in range(GROUP):
-        position = (middle + (slope - MOST_SLOPE) * (2 * n + 1 - GROUP)) >> 1
-        position = clamp(position, -MOST_STRAY, 64 + MOST_STRAY)
-        _weigh_one(offset(start, n), GROUP, position, planes, (_STRIP, TILE), offset(out, n))
+def _one_down(n: int, rows: Pointer, line: Line, planes: int, out: Pointer) -> None:
+    position = (line[0] + (line[1] - MOST_SLOPE) * (2 * n + 1 - GROUP)) >> 1
+    _weigh_one(offset(rows, n), GROUP, position, planes, (_STRIP, TILE), offset(out, n))
+
+
+@kernel
+def _each_lane(work: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+    """A loop would count in 64 bits, and take a quarter of a microcontroller's time."""
+    work(0, *arguments), work(1, *arguments), work(2, *arguments), work(3, *arguments)
+    work(4, *arguments), work(5, *arguments), work(6, *arguments), work(7, *arguments)
 
 
 @kernel
@@ -206,7 +208,11 @@ def filter_across(
 ) -> None:
     """Resample one plane or three of a row of the canvas. They lie `gap` apart."""
     for group in range(groups if vectors() == SCALAR else 0):
-        _across_scalar(line, gap, planes, aim, group, offset(out, _place(group, 0)))
+        window, to = (
+            offset(line, aim.starts[group] + WINDOW_BEFORE - 1),
+            offset(out, _place(group, 0)),
+        )
+        _each_lane(_one_across, (window, _line_of(aim, group), planes, gap, to))
     for group in range(0, 0 if vectors() == SCALAR else groups, 2):
         to, step = offset(out, _place(group, 0)), _place(0, 1)
         # All are worked out before any is stored, so that a CPU that cannot reorder is kept busy.
@@ -233,7 +239,8 @@ def _three_down(rows: Pointer, left: Choice, right: Choice) -> Colours:
 def filter_down(rows: Pointer, planes: int, aim: Aim, groups: int, kind: int, out: Pointer) -> None:
     """Make one row of a tile from the first pass's, in a format that `put` knows."""
     for group in range(groups if vectors() == SCALAR else 0):
-        _down_scalar(offset(rows, _place(group, 0)), planes, aim, group, offset(out, GROUP * group))
+        start = offset(rows, _place(group, 0) + _choice(aim, group)[0])
+        _each_lane(_one_down, (start, _line_of(aim, group), planes, offset(out, GROUP * group)))
     for group in range(0, 0 if vectors() == SCALAR else groups, 2):
         start, to = offset(rows, _place(group, 0)), offset(out, GROUP * group * depth_of(kind))
         left, right = _choice(aim, group), _choice(aim, group + 1)

@@ -12,11 +12,11 @@ from talkhead.kernels.paint.layout import GROUP
 
 PHASES = 32
 FILTER_BYTES = 64
-WINDOW_BEFORE = 7
-"""Across, a group picks its pixels from the 16 that start this far before its middle."""
+WINDOW, WINDOW_BEFORE = 16, 7
+"""Across, a group picks its pixels from a window that starts this far before its middle."""
 MOST_STEP, MOST_SLOPE = 109, 24
 """In 64ths of a pixel from one lane to the next: across, and down."""
-MOST_STRAY = 64
+FURTHEST = MOST_SLOPE * (GROUP - 1) // 2
 """Down, a group shares four rows. A lane may lie this many 64ths outside their middle pair."""
 
 # The cubic's slope at its first zero. At this, sharpness hardly pulses as the picture drifts.
@@ -27,7 +27,7 @@ Numbers = NDArray[np.integer]
 
 def _taps_at(positions: Numbers) -> Numbers:
     """Four taps, all in 64ths. Past a whole pixel, the missing tap joins the nearest."""
-    gap = np.abs(positions[..., None] / 64 - np.arange(-2, 4))
+    gap = np.abs(positions.clip(-64, 128)[..., None] / 64 - np.arange(-2, 4))
     inner = ((_SHARPNESS + 2) * gap - _SHARPNESS - 3) * gap * gap + 1
     outer = _SHARPNESS * (gap - 1) * (gap.clip(0, 2) - 2) ** 2
     sums = np.rint(64 * np.where(gap < 1, inner, outer).cumsum(axis=-1))[..., [1, 2, 3, 5]]
@@ -48,8 +48,8 @@ def _laid_out(taps: Numbers, picks: Numbers) -> tuple[object, object]:
 
 
 _across = _positions(np.arange(MOST_STEP + 1))
-_down = _positions(np.arange(-MOST_SLOPE, MOST_SLOPE + 1)).clip(-MOST_STRAY, 64 + MOST_STRAY)
+_down = _positions(np.arange(-MOST_SLOPE, MOST_SLOPE + 1))
 X86_ACROSS, NEON_ACROSS = _laid_out(_taps_at(_across & 63), (_across >> 6) + WINDOW_BEFORE - 1)
 X86_DOWN, NEON_DOWN = _laid_out(_taps_at(_down), 0 * _down)
-TAPS = table(_taps_at(np.arange(-MOST_STRAY, 64 + MOST_STRAY + 1)))
-"""For one lane at a time, from -MOST_STRAY on."""
+TAPS = table(_taps_at(np.arange(-FURTHEST, 64 + FURTHEST + 1)))
+"""For one lane at a time, from -FURTHEST on."""
