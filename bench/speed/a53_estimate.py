@@ -141,9 +141,6 @@ def main() -> None:
         stages: Counter[str] = Counter()
         for (start, _), cost in cycles.items():
             stages[names[bisect_right(names, start, key=itemgetter(0)) - 1][1]] += round(cost)
-        for start, n in sorted(cycles, key=lambda block: -cycles[block])[:8]:
-            each = cycles[start, n] / blocks[start, n]
-            print(f"  {start:#x}, {n // 4} instructions, {each:.0f} cycles: {cycles[start, n] / total:.0%}")
         print("  " + ", ".join(f"{name} {n / total:.0%}" for name, n in stages.most_common(8)))
 
 

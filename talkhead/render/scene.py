@@ -12,6 +12,7 @@ from talkhead.kernels.common import Box
 from talkhead.kernels.loader import entry, pointer
 from talkhead.kernels.paint import layout as at
 from talkhead.rect import Rect
+from talkhead.render.crew import Crew
 from talkhead.render.frame import Pixels
 
 
@@ -84,21 +85,32 @@ class Target:
     """
 
     def __init__(
-        self, scene: Scene, memory: Pixels, layout: PixelFormat, turns: int = 0, repair: int = 0
+        self,
+        scene: Scene,
+        memory: Pixels,
+        layout: PixelFormat,
+        turns: int = 0,
+        repair: int = 0,
+        threads: int = 1,
     ) -> None:
         self.memory, self._scene = memory, scene
         (height, width, depth), pitch = memory.shape, memory.strides[0]
         kind = _FAST_FORMATS.get((layout, depth), _WORDS[depth])
-        self._screen = screen = at.Screen(kind, pitch, turns, repair=repair, opaque=layout.opaque)
-        fill(screen.drops, [max(8 - length, 0) for _, length in layout[:3]])
-        fill(screen.offsets, [offset + max(length - 8, 0) for offset, length in layout[:3]])
-        pixels = pointer(memory), (height - 1) * pitch + width * depth
-        self.paint = partial(entry("paint"), byref(scene.head), byref(screen), *pixels)
+        self._screens = [at.Screen(kind, pitch, turns, n, threads, repair) for n in range(threads)]
+        for screen in self._screens:
+            screen.opaque = layout.opaque
+            fill(screen.drops, [max(8 - length, 0) for _, length in layout[:3]])
+            fill(screen.offsets, [offset + max(length - 8, 0) for offset, length in layout[:3]])
+        paint = partial(entry("paint"), byref(scene.head))
+        size = (height - 1) * pitch + width * depth
+        bands = [partial(paint, byref(screen), pointer(memory), size) for screen in self._screens]
+        self.paint = bands[0] if threads == 1 else Crew(bands).paint
         """Paints what has changed, and gives the number of tiles."""
 
     def painted(self) -> tuple[Rect, ...]:
         """The parts of the frame that the last `paint` wrote."""
-        return rects_of(bytes(_boxes(self._screen.painted, self._scene.size)))
+        boxes = (bytes(_boxes(screen.painted, self._scene.size)) for screen in self._screens)
+        return tuple(rect for band in boxes for rect in rects_of(band))
 
 
 def _rect(box: Box) -> Rect:

@@ -1,3 +1,4 @@
+import threading
 from itertools import islice
 
 import numpy as np
@@ -42,6 +43,30 @@ def test_skipped_frames_copies_that_are_drawn_on_and_other_heads_show_rightly(la
             assert np.array_equal(screen.memory, laid_out(frame.pixels, (150, 141), rotate))
     screen.show(frame := next(first))
     assert np.array_equal(screen.memory, laid_out(frame.pixels, (150, 141), rotate))
+
+
+@pytest.mark.parametrize(("threads", "rotate"), [(2, 0), (3, 90), (4, 270)])
+def test_threads_paint_the_same_pixels_and_end_with_their_screen(laid_out, threads, rotate):
+    before = set(threading.enumerate())
+    screen = Screen(blank(700, 700), rotate, threads=threads)
+    copy = screen.memory.copy()
+    for frame in islice(th.animate(sample_speech(), th.Face.load(size=(560, 700)), copy=False), 12):
+        for rect in screen.changed() if screen.show(frame) else ():
+            copy[rect.slices] = screen.memory[rect.slices]
+        assert np.array_equal(copy, laid_out(frame.pixels, (700, 700), rotate))
+    painters = set(threading.enumerate()) - before
+    assert len(painters) == threads - 1
+    del screen
+    for painter in painters:
+        painter.join(10)
+        assert not painter.is_alive()
+
+
+def test_a_small_screen_starts_no_thread_by_itself():
+    before = set(threading.enumerate())
+    screen = Screen(blank(800, 480), threads=None)
+    assert screen.show(th.Head(th.Face.load(size=(96, 120))).frame(copy=False))
+    assert set(threading.enumerate()) <= before
 
 
 def test_a_still_face_writes_nothing_but_what_it_mends():

@@ -185,7 +185,7 @@ def find_change(eyes: Eyes, before: Pointer, amounts: Pointer, is_first: bool, b
 def draw_eyes(
     eyes: Eyes, box: Box, amounts: Pointer, pictures: Pointer, surface: Pointer, opening: Pointer
 ) -> None:
-    """Draw at least a part of the eye box, on a surface of its whole size. `opening` is room to work."""
+    """Draw at least a part of the eye box, on a surface of its size. `opening` is room to work."""
     _restore(eyes, box, pictures, surface, opening)
     for number in range(LAYER_COUNT):
         layer, amount = eyes.layers[number], _shown(eyes, amounts, number)

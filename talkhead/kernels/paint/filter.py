@@ -196,7 +196,7 @@ def _one_down(n: int, rows: Pointer, line: Line, planes: int, out: Pointer) -> N
 
 
 @kernel
-def _each_lane(work: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+def _each_lane(work: Callable[..., object], arguments: tuple[Any, ...]) -> None:
     """A loop would count in 64 bits, and take a quarter of a microcontroller's time."""
     work(0, *arguments), work(1, *arguments), work(2, *arguments), work(3, *arguments)
     work(4, *arguments), work(5, *arguments), work(6, *arguments), work(7, *arguments)

@@ -6,23 +6,19 @@ from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.fields import address, clear
 from talkhead.kernels.lanes import (
     BYTES_16,
-    INTS_4,
     USHORTS_16,
     Vector,
     any_less,
-    constant,
     convert,
     divide,
-    highest,
-    if_less,
     load,
-    lowest,
     minimum,
     offset,
     remainder,
     store,
     vectors,
 )
+from talkhead.kernels.paint.aim import Span
 from talkhead.kernels.paint.formats import LINE, PLANES, Destination, Tile, is_usual
 from talkhead.kernels.paint.layout import (
     BLOCK,
@@ -41,7 +37,6 @@ from talkhead.kernels.paint.pack import deliver, placed
 from talkhead.kernels.paint.resample import fill_tile
 
 _MOST_REPAIR = 1 << 16
-_each_block = constant(INTS_4, range(BLOCKS))
 
 
 @kernel
@@ -103,20 +98,28 @@ def _paint_tile(
 
 
 @kernel
-def _unseen(scene: Scene, view: View, seen: int, column: int, row: int) -> Tile:
-    """The box round the blocks of one tile that need painting."""
-    left, top, right, bottom = 1 << 20, 1 << 20, 0, 0
-    columns, wanted = _each_block() + column * BLOCKS, convert(INTS_4, 0)
-    inside = if_less(columns * BLOCK, scene.width, 1, 0)
-    for y in range(row * BLOCKS, (row + 1) * BLOCKS):
-        line = load(INTS_4, view.stamps, (y * scene.tiles_across + column) * BLOCKS)
-        marks = if_less(seen, line, inside, 0)
-        if any_less(0, marks):
-            top, bottom, wanted = min(top, y), y + 1, wanted | marks
-    if bottom:
-        left, right = lowest(if_less(0, wanted, columns, left)), highest(columns * wanted) + 1
-    height = min(bottom * BLOCK, scene.height) - top * BLOCK
-    return Tile(left * BLOCK, top * BLOCK, (right - left) * BLOCK, height)
+def _unseen_columns(scene: Scene, view: View, seen: int, column: int, row: int) -> Span:
+    """Which of a tile's blocks in one of their rows need painting."""
+    stamps = offset(view.stamps, row * scene.tiles_across * BLOCKS)
+    first, end = column * BLOCKS, min((column + 1) * BLOCKS, (scene.width - 1) // BLOCK + 1)
+    while first < end and stamps[first] <= seen:
+        first += 1
+    while first < end and stamps[end - 1] <= seen:
+        end -= 1
+    return first, end
+
+
+@kernel
+def _unseen(scene: Scene, view: View, seen: int, column: int, row: int) -> tuple[Tile, int]:
+    """The first rows of blocks, from one on within its tile, that need just the same painting.
+
+    They may need none. Also gives the row after them.
+    """
+    (first, end), after = _unseen_columns(scene, view, seen, column, row), row + 1
+    while after % BLOCKS and _unseen_columns(scene, view, seen, column, after) == (first, end):
+        after += 1
+    height = min(after * BLOCK, scene.height) - row * BLOCK if first < end else 0
+    return Tile(first * BLOCK, row * BLOCK, (end - first) * BLOCK, height), after
 
 
 @kernel
@@ -166,55 +169,52 @@ def _tiles_to_repair(scene: Scene, screen: Screen) -> tuple[int, int]:
 
 
 @kernel
+def _paint_in_place(scene: Scene, view: View, screen: Screen, pixels: Pointer, tile: Tile) -> None:
+    left, top, width, height = placed(scene, tile, screen.turns)
+    pitch = _pitch(scene, screen)[0]
+    start = offset(pixels, top * pitch + left * DEPTHS[screen.format])
+    to = Destination(start, pitch, width, height, screen.format)
+    _paint_tile(scene, view, view.painters[screen.band], tile, screen, to)
+    right = min(tile.left + tile.width, scene.width)
+    include(screen.painted, tile.left, tile.top, right, tile.top + tile.height)
+
+
+@kernel
 def paint_band(scene: Scene, view: View, screen: Screen, pixels: Pointer) -> int:
     """Paint a screen's share of the rows of tiles, and give the number of tiles."""
-    (first_repair, end_repair), seen = _tiles_to_repair(scene, screen), _seen(view, screen)
-    across, pitch, depth, count = (
-        scene.tiles_across,
-        _pitch(scene, screen)[0],
-        DEPTHS[screen.format],
-        0,
-    )
+    first_repair, end_repair = _tiles_to_repair(scene, screen)
+    across, count = scene.tiles_across, 0
     for row in range(scene.tiles_down):
         clear(screen.painted[row])
-        is_repaired = first_repair < (row + 1) * across and row * across < end_repair
-        is_ours = remainder(row, max(screen.bands, 1)) == screen.band
-        for column in range(
-            across if is_ours and (is_repaired or view.row_stamps[row] > seen) else 0
-        ):
-            is_repaired = first_repair <= row * across + column < end_repair
-            tile = _unseen(scene, view, 0 if is_repaired else seen, column, row)
-            if tile.height > 0:
-                left, top, width, height = placed(scene, tile, screen.turns)
-                to = Destination(
-                    offset(pixels, top * pitch + left * depth), pitch, width, height, screen.format
-                )
-                _paint_tile(scene, view, view.painters[screen.band], tile, screen, to)
-                right = min(tile.left + tile.width, scene.width)
-                include(screen.painted, tile.left, tile.top, right, tile.top + tile.height)
-                count += 1
+        has_repairs = first_repair < (row + 1) * across and row * across < end_repair
+        is_stale = has_repairs or view.row_stamps[row] > _seen(view, screen)
+        if not is_stale or remainder(row, max(screen.bands, 1)) != screen.band:
+            continue
+        for column in range(across):
+            seen = 0 if first_repair <= row * across + column < end_repair else _seen(view, screen)
+            block_row = row * BLOCKS
+            while block_row < (row + 1) * BLOCKS:
+                tile, block_row = _unseen(scene, view, seen, column, block_row)
+                if tile.height > 0:
+                    _paint_in_place(scene, view, screen, pixels, tile)
+                    count += 1
     screen.seen = view.version
     return count
 
 
 @kernel
 def paint_next_tile(scene: Scene, view: View, screen: Screen, pixels: Pointer, box: Box) -> int:
-    """Go on through the tiles until one needs painting. Gives 0 at their end."""
+    """Go on through the tiles' rows of blocks until some need painting. Gives 0 at their end."""
     if screen.cursor <= 0:
         screen.cursor, screen.began = 0, view.version
-    while screen.cursor < scene.tiles_across * scene.tiles_down:
-        row, column = (
-            divide(screen.cursor, scene.tiles_across),
-            remainder(screen.cursor, scene.tiles_across),
-        )
-        tile = _unseen(scene, view, _seen(view, screen), column, row)
-        screen.cursor += 1
+    while screen.cursor < scene.tiles_across * scene.tiles_down * BLOCKS:
+        number, across = screen.cursor // BLOCKS, scene.tiles_across
+        row = divide(number, across) * BLOCKS + screen.cursor % BLOCKS
+        tile, after = _unseen(scene, view, _seen(view, screen), remainder(number, across), row)
+        screen.cursor += after - row
         if tile.height > 0:
-            (left, top, width, height), depth = (
-                placed(scene, tile, screen.turns),
-                DEPTHS[screen.format],
-            )
-            to = Destination(pixels, width * depth, width, height, screen.format)
+            left, top, width, height = placed(scene, tile, screen.turns)
+            to = Destination(pixels, width * DEPTHS[screen.format], width, height, screen.format)
             _paint_tile(scene, view, view.painters[0], tile, screen, to)
             box.left, box.top, box.right, box.bottom = left, top, left + width, top + height
             return 1

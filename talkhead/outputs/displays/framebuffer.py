@@ -60,15 +60,21 @@ class FixedInfo(ctypes.Structure):
 class Framebuffer(Display):
     """A screen with no desktop on it, at 16, 24 or 32 bits a pixel. Its mode is never changed.
 
-    `rotate` is in degrees, clockwise.
+    `rotate` is in degrees, clockwise. So many `threads` paint it: by default, all that repay it.
     """
 
-    def __init__(self, device: str | os.PathLike[str] = DEFAULT_DEVICE, *, rotate: int = 0) -> None:
+    def __init__(
+        self,
+        device: str | os.PathLike[str] = DEFAULT_DEVICE,
+        *,
+        rotate: int = 0,
+        threads: int | None = None,
+    ) -> None:
         super().__init__()
         if sys.platform != "linux":
             raise DeviceError("Only Linux has a framebuffer. Use a window.")
         try:
-            self._open(to_path(device, DeviceError), rotate)
+            self._open(to_path(device, DeviceError), rotate, threads)
         except FileNotFoundError as cause:
             raise DeviceError(f"{device}: no such framebuffer. Is a screen attached?") from cause
         except PermissionError as cause:
@@ -91,7 +97,7 @@ class Framebuffer(Display):
             return
         self.undo.callback(fcntl.ioctl, console, KDSETMODE, int.from_bytes(mode, sys.byteorder))
 
-    def _open(self, device: Path, rotate: int) -> None:
+    def _open(self, device: Path, rotate: int, threads: int | None) -> None:
         import fcntl
 
         mode, fixed = VariableInfo(), FixedInfo()
@@ -110,7 +116,11 @@ class Framebuffer(Display):
         opaque = ((1 << mode.transp.length) - 1) << mode.transp.offset
         red, green, blue = ((one.offset, one.length) for one in (mode.red, mode.green, mode.blue))
         self.screen = Screen(
-            pixels, rotate, PixelFormat(red, green, blue, opaque), repair=REPAIR_FRAMES
+            pixels,
+            rotate,
+            PixelFormat(red, green, blue, opaque),
+            repair=REPAIR_FRAMES,
+            threads=threads,
         )
         # A console's picture packs to almost nothing, and a whole copy would take megabytes.
         tops = range(0, mode.yres, _BAND_ROWS)

@@ -1,5 +1,7 @@
 """Laying frames in a screen's memory: fitting, centring, turning and packing only what changed."""
 
+import math
+
 import numpy as np
 from PIL import Image
 
@@ -11,6 +13,7 @@ from talkhead.kernels.layout import Face
 from talkhead.kernels.paint.layout import BASES
 from talkhead.outputs.changes import differences
 from talkhead.rect import Rect
+from talkhead.render.crew import thread_count
 from talkhead.render.frame import Frame, Pixels
 from talkhead.render.renderer import DrawnFrame
 from talkhead.render.scene import RGB, PixelFormat, Scene, Target
@@ -50,6 +53,7 @@ class Screen:
     A renderer's frames are painted straight into it. Any other pixels, such as a copy that has
     been drawn on, are compared with the last. With `enlarge`, a small frame grows to fit.
     With `repair`, each so many frames between them write the whole screen again.
+    So many `threads` paint it, or with None as many as repay it.
     """
 
     def __init__(
@@ -59,10 +63,11 @@ class Screen:
         layout: PixelFormat = RGB,
         enlarge: bool = False,
         repair: int = 0,
+        threads: int | None = 1,
     ) -> None:
         self.memory, self._layout, self._enlarge = memory, layout, enlarge
         self.size = turned_size((memory.shape[1], memory.shape[0]), rotate)
-        self._rotate = int(rotate)
+        self._rotate, self._threads = int(rotate), thread_count(threads, math.prod(self.size))
         self._pictures: _PictureScene | None = None
         self._repair, self._shown = repair, 0
         self.forget()
@@ -104,7 +109,9 @@ class Screen:
             )
             self._place = Rect(0, 0, *scene.size).moved(left, top)
             memory = self.memory[turned(self._place, self.size, self._rotate).slices]
-            self._target = Target(scene, memory, self._layout, self._rotate // 90, self._repair)
+            self._target = Target(
+                scene, memory, self._layout, self._rotate // 90, self._repair, self._threads
+            )
             self._scene, self._is_new = scene, True
             self._blacken()
         return self._target

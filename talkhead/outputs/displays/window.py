@@ -94,7 +94,9 @@ class Window(Display):
             *masks, opaque = (mask & 0xFFFFFFFF for mask in surface.get_masks())
             red, green, blue = zip(surface.get_shifts(), map(int.bit_count, masks), strict=False)
             layout = PixelFormat(red, green, blue, opaque)
-            self.screen = Screen(pixels, self._rotate, layout, enlarge=self._memory is not None)
+            self.screen = Screen(
+                pixels, self._rotate, layout, enlarge=self._memory is not None, threads=None
+            )
             self._memory = address, (width, height)
 
     def prepare(self, frame: Frame) -> None:
