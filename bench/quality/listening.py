@@ -10,14 +10,14 @@ it. "Wrongly" is the same share for phones over 100 ms from any p, b, m or pause
 import argparse
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import talkhead as th
-from bench.quality.corpus import CorpusClip, our_lips, read_corpus, standardised
+from bench.quality.corpus import CorpusClip, Floats, our_lips, read_corpus, standardised
 from bench.quality.lips import is_closure, sealed_near
 from talkhead.benchmark.trial import peak_megabytes
 from talkhead.speech.listen import listen
@@ -65,11 +65,10 @@ def recordings(clips: Sequence[CorpusClip]) -> list[HeardClip]:
     return found
 
 
-def score(clips: Sequence[CorpusClip], speeches: Sequence[th.Speech], face: th.Face) -> str:
-    """Correlation, closures, and how far and how smoothly the lips move."""
+def score(clips: Sequence[CorpusClip], tracks: Iterable[Floats]) -> str:
+    """Correlation, closures, and how far and how smoothly our lips move, at FPS."""
     pairs, shut, wrong, openings = [], [], [], []
-    for clip, speech in zip(clips, speeches, strict=True):
-        ours = our_lips(speech, face, FPS)
+    for clip, ours in zip(clips, tracks, strict=True):
         openings.append(ours[:, 0])
         if len(clip.times):
             at_times = [np.interp(clip.times * FPS, np.arange(len(ours)), each) for each in ours.T]
@@ -99,7 +98,8 @@ def report(heard: Sequence[HeardClip], face: th.Face) -> None:
         start = time.process_time()
         speeches = [way(each) for each in heard]
         cost = (time.process_time() - start) / seconds
-        print(f"  {name:25}{score([each.clip for each in heard], speeches, face)}, CPU {cost:.2%}")
+        tracks = (our_lips(speech, face, FPS) for speech in speeches)
+        print(f"  {name:25}{score([each.clip for each in heard], tracks)}, CPU {cost:.2%}")
 
 
 def report_long(heard: Sequence[HeardClip], minutes: float) -> None:
