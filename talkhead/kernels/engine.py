@@ -9,7 +9,7 @@ from talkhead.kernels import layout as at
 from talkhead.kernels.common import LONG_AGO, Box, Ticks
 from talkhead.kernels.dialect import entry
 from talkhead.kernels.fields import address, clear, copy, nothing
-from talkhead.kernels.intake import finish_hearing, read_on, take_sound
+from talkhead.kernels.intake import finish_hearing, keep_up, read_on, take_sound
 from talkhead.kernels.layout import Face, Head, Speech
 from talkhead.kernels.listen.layout import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 from talkhead.kernels.motion.layout import EXPRESS, HORIZON, LATEST, RELEASE
@@ -144,6 +144,7 @@ def advance(head: Head, now: Ticks) -> Int:
     head.now = now
     forget_beats(motion.prosody, now)
     read_on(head)
+    keep_up(head)
     find_stir(motion.stir, motion, manner, now)
     pose_mouth(head.pose, motion, movement, manner, now)
     pose_head_and_eyes(head.pose, motion, movement, manner, now)

@@ -5,8 +5,14 @@ from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.fields import copy, push, room
 from talkhead.kernels.lanes import offset
 from talkhead.kernels.layout import Head, Speech
-from talkhead.kernels.listen.ear import end_sound, heard_ticks, start_ear, take_samples
-from talkhead.kernels.listen.layout import FRAME_TICKS, REST
+from talkhead.kernels.listen.ear import (
+    accept_answers,
+    end_sound,
+    heard_ticks,
+    start_ear,
+    take_samples,
+)
+from talkhead.kernels.listen.layout import FRAME_TICKS, REST, Ear
 from talkhead.kernels.listen.looks import decide_looks
 from talkhead.kernels.motion import layout as at
 from talkhead.kernels.motion.layout import HORIZON, Gesture, HeardFrame, Script, Style
@@ -25,8 +31,12 @@ _FOR_EVER = -LONG_AGO
 _MURMUR_STEP = TICKS // 8
 # A clock may misplace a sound by the first. Past the second, it is a new sound.
 _JITTER, _BREAK = TICKS // 500, TICKS // 4
-# A frame's look is decided with less hindsight if it would otherwise come later than this.
-_URGENT = TICKS // 25
+# A frame this near is taken from the ear's early guess, and decided with no hindsight.
+_URGENT = 6 * FRAME_TICKS
+# If not even this much is ready, the lips lag. They catch up a little with each frame.
+_LEAST_LEAD, _CATCHING_UP = FRAME_TICKS, FRAME_TICKS // 10
+# Past this lag, the sound is taken to have ended.
+_MOST_DELAY = TICKS // 2
 
 
 @stage
@@ -143,6 +153,11 @@ def _add_look(head: Head, look: int, start: int, end: int) -> None:
     motion.script.heard_look = look
 
 
+@kernel
+def _shown_at(ear: Ear, frame: int) -> int:
+    return ear.start + ear.delay + frame * FRAME_TICKS
+
+
 @stage
 def _take_answers(head: Head) -> None:
     """Put what the ear has found into the script. Speech that was said has its phones already."""
@@ -150,28 +165,47 @@ def _take_answers(head: Head) -> None:
     answers = ear.answers
     for number in range(ear.lips_taken, answers.end):
         if not head.face.style.keyframe:
-            _add_lips(script, answers[number].lips, ear.start + number * FRAME_TICKS)
+            _add_lips(script, answers[number].lips, _shown_at(ear, number))
     ear.lips_taken = answers.end
-    while ear.decided < answers.end and ear.start + ear.decided * FRAME_TICKS < head.now + _URGENT:
-        decide_looks(ear, ear.decided + 1)
     for number in range(answers.first, ear.decided):
-        start = ear.start + number * FRAME_TICKS
+        start, ear.delay = _shown_at(ear, number), max(ear.delay - _CATCHING_UP, 0)
         if start > script.said_until + FRAME_TICKS:
-            end = min(start + FRAME_TICKS, ear.start + heard_ticks(ear))
+            end = min(start + FRAME_TICKS, ear.start + ear.delay + heard_ticks(ear))
             _add_look(head, answers[number].look, start, end)
     answers.first = ear.decided
 
 
 @kernel
+def _drop_sound(head: Head) -> None:
+    ear = head.ear
+    if ear.start + heard_ticks(ear) > head.motion.script.said_until + FRAME_TICKS:
+        _end_utterance(head, head.now)
+    ear.sample_rate = head.motion.script.heard_look = 0
+
+
+@stage
+def keep_up(head: Head) -> None:
+    """Make the best of sound that comes late, or has stopped coming."""
+    ear, now = head.ear, head.now
+    if not ear.sample_rate or now < head.motion.script.said_until:
+        return
+    while ear.answers.end < ear.guessed and _shown_at(ear, ear.answers.end) < now + _URGENT:
+        accept_answers(ear, ear.answers.end + 1)
+    while ear.decided < ear.answers.end and _shown_at(ear, ear.decided) < now + _URGENT:
+        decide_looks(ear, ear.decided + 1)
+    _take_answers(head)
+    ear.delay += max(now + _LEAST_LEAD - _shown_at(ear, ear.decided), 0)
+    if ear.delay > _MOST_DELAY:
+        _drop_sound(head)
+
+
+@kernel
 def finish_hearing(head: Head) -> None:
     """Take the sound as over, and use the last of it."""
-    ear = head.ear
-    if ear.sample_rate:
-        end_sound(ear)
+    if head.ear.sample_rate:
+        end_sound(head.ear)
         _take_answers(head)
-        if ear.start + heard_ticks(ear) > head.motion.script.said_until + FRAME_TICKS:
-            _end_utterance(head, head.now)
-        ear.sample_rate = head.motion.script.heard_look = 0
+        _drop_sound(head)
 
 
 @kernel
@@ -184,7 +218,7 @@ def take_sound(head: Head, samples: Pointer, count: int, sample_rate: int, plays
         start_ear(ear, sample_rate)
         ear.start = plays_at
     elif abs(gap) > _JITTER:
-        ear.start += gap
+        ear.start, ear.delay = ear.start + gap, max(ear.delay - max(gap, 0), 0)
     taken = 0
     while taken < count and ear.start + heard_ticks(ear) < head.now + HORIZON:
         taken += take_samples(ear, offset(samples, taken), count - taken)

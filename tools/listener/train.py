@@ -3,6 +3,7 @@
     python -m tools.listener.train FOLDER[:WEIGHT]... --credit TEXT [--steps N] [--cache DIR]
 
 Folders are as bench.quality.corpus describes. A WEIGHT multiplies how often one is drawn from.
+Run tools.listener.early afterwards.
 """
 
 import argparse
@@ -27,7 +28,6 @@ from talkhead.kernels.listen.layout import (
     FRAMES_A_STEP,
     FRAMES_AHEAD,
     LAYERS,
-    LIP_OUTPUTS,
     SHUT,
     TAPS,
     WIDTH,
@@ -39,6 +39,9 @@ from tools.listener.examples import Example, example, noise_spectra
 T = TypeVar("T")
 
 INPUTS = FRAMES_A_STEP * (BANDS + 1)
+LIP_OUTPUTS = 4
+"""Opening and width as our own motion has them for the true phones, which only helps in training,
+and then as they were tracked in video."""
 OUTPUTS = len(class_names()) + LIP_OUTPUTS
 MEAN_INPUT = 1.8
 DROPOUT = 0.12
@@ -127,6 +130,9 @@ def save(model: Model, path: Path, credit: str) -> None:
         taps = layer.weight.detach().numpy().T.reshape(TAPS, -1, units)
         weights[number, :, : taps.shape[1], :units] = taps
         biases[number, :units] = layer.bias.detach().numpy()
+    lips = np.arange(FRAMES_A_STEP * OUTPUTS).reshape(-1, OUTPUTS)[:, -LIP_OUTPUTS:]
+    kept_first = np.argsort(np.isin(np.arange(WIDTH), lips[:, :2]), kind="stable")
+    weights[-1], biases[-1] = weights[-1][..., kept_first], biases[-1][kept_first]
     scales = np.abs(weights).max(axis=(1, 2)) / 127 + 1e-12
     packed = np.round(weights / scales[:, None, None]).astype(np.int8)
     biases[0] -= MEAN_INPUT * scales[0] * packed[0].sum(axis=(0, 1))

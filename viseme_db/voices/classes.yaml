@@ -9,4 +9,5 @@ looks: ["", m p b, f v, θ, t d n, s z, ʃ, k ŋ, h, l, ɾ, ɹ, w, u, o, i j, ɪ
 #   and talker 1 of GRID (Cooke, Barker, Cunningham and Shao 2006), all CC BY 4.0;
 # - the Asterisk prompts in Italian (Carlo Flora) and Russian (Maxim Topal), CC BY 3.0;
 # - espeak-ng, the Piper voices ljspeech and john, and synthetic noise and music.
-# The phones and lip tracks were model-labelled.
+# The phones and lip tracks were model-labelled. tools/listener/early.py then fitted its early
+# outputs to its own answers, on HDTF and synthetic noise and music.

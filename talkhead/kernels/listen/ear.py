@@ -2,7 +2,7 @@
 
 from talkhead.kernels.common import TICKS
 from talkhead.kernels.dialect import Pointer, kernel, real, stage, whole
-from talkhead.kernels.fields import clear, push
+from talkhead.kernels.fields import clear
 from talkhead.kernels.lanes import divide, offset, remainder
 from talkhead.kernels.listen import layout as at
 from talkhead.kernels.listen.layout import CLASS_COUNT, Answer, Ear
@@ -10,8 +10,6 @@ from talkhead.kernels.listen.looks import decide_looks, search_looks, start_look
 from talkhead.kernels.listen.network import take_frame, take_step
 from talkhead.kernels.listen.numbers import exp
 from talkhead.kernels.listen.spectrum import choose_filters, gather, measure, start_spectrum
-
-_OUTPUTS = CLASS_COUNT + at.LIP_OUTPUTS
 
 
 @stage
@@ -48,9 +46,28 @@ def _read_outputs(answer: Answer, outputs: Pointer) -> None:
         total += answer.chances[number]
     for number in range(CLASS_COUNT):
         answer.chances[number] *= 1.0 / total
-    answer.lips.opening = _in_a_byte(outputs[_OUTPUTS - 2] * real(at.DEVIATION))
-    answer.lips.width = _in_a_byte(outputs[_OUTPUTS - 1] * real(at.DEVIATION))
+    answer.lips.opening = _in_a_byte(outputs[CLASS_COUNT] * real(at.DEVIATION))
+    answer.lips.width = _in_a_byte(outputs[CLASS_COUNT + 1] * real(at.DEVIATION))
     answer.lips.speech = _in_a_byte((1.0 - answer.chances[at.REST]) * real(at.SURE))
+
+
+@stage
+def _note_answers(ear: Ear, outputs: Pointer, ahead: int, most_frames: int) -> int:
+    """Fill in those of a step's frames that are not yet accepted, and give their end."""
+    first = ear.network.frames - at.FRAMES_A_STEP - ahead
+    end = min(first + at.FRAMES_A_STEP, most_frames)
+    for frame in range(max(first, ear.answers.end), end):
+        _read_outputs(ear.answers[frame], offset(outputs, (frame - first) * at.OUTPUTS))
+    return end
+
+
+@kernel
+def accept_answers(ear: Ear, end: int) -> None:
+    """Take the frames before `end` as they now stand."""
+    for frame in range(ear.answers.end, end):
+        ear.answers.end = frame + 1
+        search_looks(ear, ear.answers[frame])
+        decide_looks(ear, ear.answers.end - at.LAG)
 
 
 @stage
@@ -62,12 +79,9 @@ def _take_window(ear: Ear, most_frames: int) -> None:
     if network.frames % at.FRAMES_A_STEP:
         return
     take_step(network)
-    first = network.frames - at.FRAMES_A_STEP - at.FRAMES_AHEAD
-    for frame in range(max(first, 0), min(first + at.FRAMES_A_STEP, most_frames)):
-        answer = push(ear.answers)
-        _read_outputs(answer, offset(network.sums, (frame - first) * _OUTPUTS))
-        search_looks(ear, answer)
-        decide_looks(ear, ear.answers.end - at.LAG)
+    early = offset(network.sums, at.FRAMES_A_STEP * at.OUTPUTS)
+    ear.guessed = _note_answers(ear, early, at.EARLY_FRAMES_AHEAD, most_frames)
+    accept_answers(ear, _note_answers(ear, network.sums, at.FRAMES_AHEAD, most_frames))
 
 
 @kernel

@@ -44,13 +44,14 @@ LAYERS = len(DILATIONS)
 STEPS_KEPT = tuple((TAPS - 1) * dilation + 1 for dilation in DILATIONS)
 FRAMES_AHEAD = 10
 """An answer is about the sound this many frames before the last that was given."""
+EARLY_FRAMES_AHEAD = 4
+"""The last layer's other units guess that answer sooner, for sound that comes late."""
 MEMORY_SECONDS = 15
 """Nothing that was heard longer ago changes an answer."""
 CLASS_COUNT, LOOK_COUNT = 30, 21
 """As viseme_db/voices/classes.yaml lists them."""
-LIP_OUTPUTS = 4
-"""After a score for each class: opening and width as our own motion has them for the true
-phones, which only helps in training, and then as they were tracked in video."""
+OUTPUTS = CLASS_COUNT + 2
+"""For each frame: a score for each class, and then the lips' opening and width."""
 REST, SHUT = 0, 1
 """The looks of silence, and of p, b and m. Silence is also the first class."""
 
@@ -159,6 +160,10 @@ class Ear(Record):
     network: Network
     answers: Ring[Answer] = sized(32)
     """Numbered by their frames."""
+    guessed: Long
+    """The frames from `answers.end` up to this hold the early guesses."""
+    delay: Ticks
+    """How far the lips lag, because the sound came too late even for those."""
     lips_taken: Long
     decided: Long
     """The first frame whose look is not."""
