@@ -13,8 +13,8 @@ expressions:
     eyes: {happy: 1}
     head: {roll: 1.2}
     mouth: {happy: 1}
-    lips: [0, -0.015]
-    corners: {left: [-0.085, 0.125], right: [0.085, 0.125]}
+    lips: [0, 0.005]
+    corners: {left: [-0.095, 0.12], right: [0.095, 0.12]}
   concerned:
     eyes: {concerned: 1}
     head: {roll: -2.5, pitch: -1.5}
@@ -29,11 +29,11 @@ expressions:
     corners: {left: [0.06, -0.03], right: [0.02, 0.05]}
   surprised:
     eyes: {brows: 1}
-    head: {pitch: 2.5, lean: -0.8}
+    head: {pitch: 3, lean: -1.2}
     focus: 1
     mouth: {oh: 0.85}
     lips: [0, 0]
-    corners: {left: [0.04, -0.01], right: [-0.04, -0.01]}
+    corners: {left: [0.04, -0.03], right: [-0.04, -0.03]}
 # A state shows in silence. It brings its expression, unless another has been asked for.
 states:
   listening:

@@ -104,7 +104,11 @@ def _take_stance(stance: Stance, motion: Motion, movement: Movement, now: int) -
             stir.unasked[PITCH] += share * stir.assent
     stance.focus += level(orders.look, FOCUS, now, _JUMP)
     stance.gaze_x += 30.0 * level(orders.look, LOOK_X, now, _JUMP)
-    stance.gaze_y += 20.0 * level(orders.look, LOOK_Y, now, _JUMP)
+    upward = level(orders.look, LOOK_Y, now, _JUMP)
+    stance.gaze_y += 20.0 * upward
+    # Irises alone show little of a look up or down.
+    stance.eyes[BROWS] += 0.6 * max(upward, 0.0)
+    stance.eyes[LIDS] += 0.3 * max(-upward, 0.0)
     stance.head[YAW] += 9.0 * level(orders.look, LOOK_X, now - _TURN_DELAY, _TURN) + stir.shake
     stance.head[PITCH] += 6.0 * level(orders.look, LOOK_Y, now - _TURN_DELAY, _TURN) + stir.nod
     stance.head[PITCH] += 3.0 * stir.laughter + 1.3 * stir.chuckle

@@ -5,14 +5,14 @@ from talkhead.kernels.motion.curves import smooth
 from talkhead.kernels.motion.layout import MOODS, Motion, MouthPose, Movement
 from talkhead.kernels.motion.mouth import REST, width_of
 from talkhead.kernels.motion.orders import MOOD_COUNT, level
-from talkhead.pose_layout import COORDINATE_COUNT, LEFT_X, RIGHT_X, SHAPES
+from talkhead.pose_layout import COORDINATE_COUNT, SHAPES
 
 # Seconds from one mood to the next.
 _BLEND = 0.35
 _HAPPY = MOODS.index("happy")
-_ROUNDED, _LAUGHING = SHAPES.index("u"), SHAPES.index("ae")
-# Rounded lips give up this share of a smile's width, or o and u would look like e.
-_ROUNDING = 0.67
+_ROUNDED, _LAUGHING = SHAPES.index("o"), SHAPES.index("ae")
+# Rounded lips give up this share of a mood, or o and u would look like e, with a kink.
+_ROUNDING = 0.75
 # How far a laugh opens the mouth between its bursts, and how much further in one.
 _LAUGH_OPENING, _CHUCKLE_OPENING = 0.45, 0.5
 
@@ -43,7 +43,7 @@ def express(mouth: MouthPose, motion: Motion, movement: Movement, seal: float, n
     _laugh(mouth, motion, movement)
     resting, rest_width = mouth.weights[REST] * (1.0 - seal), width_of(movement.anchors[REST])
     narrowest = max(rest_width - width_of(movement.anchors[_ROUNDED]), 0.05)
-    widening = 1.0 - _ROUNDING * smooth((rest_width - width_of(mouth.anchors)) / narrowest)
+    freedom = 1.0 - _ROUNDING * smooth((rest_width - width_of(mouth.anchors)) / narrowest)
     for number in range(1, MOOD_COUNT):
         mood, amount = movement.moods[number], mood_level(motion, number, now)
         if amount:
@@ -51,8 +51,6 @@ def express(mouth: MouthPose, motion: Motion, movement: Movement, seal: float, n
             mouth.weights[REST] -= share
             mouth.weights[mood.shape] += share
             for coordinate in range(COORDINATE_COUNT):
-                spoken = mood.in_speech[coordinate]
-                if coordinate in (LEFT_X, RIGHT_X):
-                    spoken *= widening
+                spoken = freedom * mood.in_speech[coordinate]
                 shift = resting * mood.at_rest[coordinate] + (1.0 - resting) * spoken
                 mouth.anchors[coordinate] += amount * shift
