@@ -25,6 +25,8 @@ _SAMPLE_RATES = range(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE + 1)
 _CANCELLED = 0.25
 # Floats may overshoot 1 a little. Far beyond that, they are integers in disguise.
 _MAX_FLOAT_PEAK = 16.0
+# These samples take 4 MB, and last 44 s at 24 kHz.
+_MOST_HELD = 1 << 20
 
 
 class Audio:
@@ -104,7 +106,14 @@ class Audio:
 
     def samples(self, sample_rate: int | None = None) -> Samples:
         """Give the whole sound as one float32 array."""
-        return np.concatenate([np.empty(0, np.float32), *self.blocks(sample_rate)])
+        return next(self.blocks(sample_rate, sys.maxsize), np.empty(0, np.float32))
+
+    def held(self) -> "Audio":
+        """The same sound, decoded once and for all if it is short enough to keep in memory."""
+        if self.length > _MOST_HELD:
+            return self
+        samples = self.samples()
+        return Audio(lambda: [samples], self.length, self.sample_rate)
 
     def _resampled(self, sample_rate: int) -> Iterator[Samples]:
         import soxr

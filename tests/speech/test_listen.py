@@ -34,6 +34,14 @@ def aligned(hello, need):
     return listen(hello.audio, WORDS)
 
 
+@pytest.mark.parametrize(("seconds", "decodings"), [(3, 1), (50, 2)])
+def test_a_recording_is_decoded_once_unless_it_is_too_long_to_keep(hello, seconds, decodings):
+    starts = []
+    sound = Audio(lambda: starts.append(1) or hello.audio.blocks(RATE), seconds * RATE, RATE)
+    played = listen(sound).audio.samples()
+    assert len(starts) == decodings and np.array_equal(played, sound.samples())
+
+
 def at(speech, time):
     return next((phone.ipa for phone in speech.phones if phone.start <= time < phone.end), "")
 

@@ -47,5 +47,5 @@ def listen(
     said = None if method == "light" else text
     cues = Cues(said) if isinstance(said, list | tuple) else None
     read = cues.text if cues else plain("" if said is None else check_text(said))
-    speech = transcribe(sound, ExpectedText(tag, pronounce, read), cues, cancelled)
+    speech = transcribe(sound.held(), ExpectedText(tag, pronounce, read), cues, cancelled)
     return speech.replace(origin=Origin("audio"))
