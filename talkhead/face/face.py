@@ -73,7 +73,7 @@ class Face:
         place: str,
         shapes: Collection[str],
     ) -> None:
-        self._manifest = manifest = manifest if background is None else manifest.cut_out()
+        manifest = manifest if background is None else manifest.cut_out()
         self._geometry = geometry = Geometry(manifest)
         self.articulation = geometry.articulation
         """How the face moves, without its pixels."""
@@ -95,8 +95,6 @@ class Face:
         """Of a frame's pixels."""
         placement = Placement(whole.size, shown, self.size, place, zoom is not None)
         self.enlargement = placement.enlargement
-        self.framed = placement.in_frame(shown)
-        """The part of the frame that a frame of the face's own shape would show."""
         self.mouth_reach = placement.in_frame(_mouth_reach(manifest, geometry.unit))
         """The part of the frame that the lips and chin may reach."""
 
@@ -302,10 +300,8 @@ def _eye_box(manifest: Manifest, placement: Placement, mouth: Rect) -> Rect | No
 
 def _canvas_box(placement: Placement, unit: float, drawn: list[Rect]) -> Rect:
     """All of the picture that any pose can bring into the frame, and whatever is drawn."""
-    margin, shoulders = (
-        max(math.ceil(_TRAVEL * unit), _LEAST_MARGIN),
-        math.ceil(SHOULDER_ROOM * unit),
-    )
+    margin = max(math.ceil(_TRAVEL * unit), _LEAST_MARGIN)
+    shoulders = math.ceil(SHOULDER_ROOM * unit)
     left, top, right, bottom = placement.extent
     figure = Rect(left - shoulders, top, right + shoulders, bottom)
     seen = (placement.visible.overlap(figure) or figure).grown(margin, margin)

@@ -11,14 +11,7 @@ from talkhead.kernels.blocks import fill
 from talkhead.kernels.draw.mouth_layout import Drawings
 from talkhead.motion.pose import Articulation, Pose
 from talkhead.motion.visemes import fallback_chain
-from talkhead.pose_layout import (
-    ANCHOR_PART,
-    EYE_LAYERS,
-    ONE,
-    POSE_SIZE,
-    SHAPES,
-    WEIGHT_PART,
-)
+from talkhead.pose_layout import ANCHOR_PART, EYE_LAYERS, ONE, POSE_SIZE, SHAPES, WEIGHT_PART
 
 # In degrees across, and up or down: what the reach of sliding irises stands for.
 _SLIDING_REACH = (28.0, 20.0)

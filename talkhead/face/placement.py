@@ -34,10 +34,8 @@ class Placement:
         left = round(PLACES[place] * spare_x - shown.left * scale)
         top = round((0.5 if zoom else _HEADROOM) * spare_y - shown.top * scale)
         if zoom:
-            left, top = (
-                max(min(left, 0), self.visible.right - width) if width >= across else left,
-                min(top, 0),
-            )
+            left = max(min(left, 0), self.visible.right - width) if width >= across else left
+            top = min(top, 0)
         top = max(top, self.visible.bottom - height)
         self.extent = Rect(left, top, left + width, top + height)
         """The picture, on the canvas."""

@@ -64,10 +64,8 @@ def _read_as(record: Place, name: str) -> Any:
 
 
 def _field(context: Any, builder: Any, record: Place, start: Any, name: str) -> Any:
-    stored, address = (
-        _stored(record, name),
-        builder.gep(start, [_LONG(getattr(record.layout, name).offset)], inbounds=True),
-    )
+    stored = _stored(record, name)
+    address = builder.gep(start, [_LONG(getattr(record.layout, name).offset)], inbounds=True)
     held = context.get_value_type(stored)
     return builder.bitcast(address, held.as_pointer() if isinstance(stored, types.Number) else held)
 

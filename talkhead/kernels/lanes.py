@@ -37,7 +37,7 @@ BYTES_16, BYTES_32, BYTES_48, BYTES_64 = (Lanes(types.uint8, 16 * n) for n in (1
 SHORTS_8, SHORTS_16 = Lanes(types.int16, 8), Lanes(types.int16, 16)
 USHORTS_8, USHORTS_16, USHORTS_64 = (Lanes(types.uint16, count) for count in (8, 16, 64))
 INTS_4, INTS_8, INTS_16 = Lanes(types.int32, 4), Lanes(types.int32, 8), Lanes(types.int32, 16)
-SIGNED_BYTES_16, SIGNED_BYTES_32 = Lanes(types.int8, 16), Lanes(types.int8, 32)
+SIGNED_BYTES_32 = Lanes(types.int8, 32)
 INTS_1 = Lanes(types.int32, 1)
 """One number that stays 32 bits wide."""
 

@@ -52,12 +52,10 @@ def _redraw_eyes(head: Head, pose: Pose, is_first: bool) -> None:
         draw_eyes(eyes, box, pose.eyes, face.eye_pictures, easel.surface, easel.blended)
         stride, left, top = 3 * eyes.rest.width, face.eye_box.left, face.eye_box.top
         pixels = offset(easel.surface, box.top * stride + 3 * box.left)
-        box.left, box.right, box.top, box.bottom = (
-            box.left + left,
-            box.right + left,
-            box.top + top,
-            box.bottom + top,
-        )
+        box.left = box.left + left
+        box.right = box.right + left
+        box.top = box.top + top
+        box.bottom = box.bottom + top
         lay_on_canvas(face.scene, view, box, pixels, stride, 0)
         mark_canvas(face.scene, view, box)
 

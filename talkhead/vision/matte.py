@@ -64,10 +64,8 @@ def _solved(pixels: Floats, trimap: Floats) -> tuple[Floats, Floats]:
     if trimap.min() > 0:
         return np.ones_like(trimap), pixels
     pymatting = require("pymatting", "author", "Cutting a figure out")
-    levels, solver = (
-        pixels.clip(0, 255).astype(float) / 255,
-        partial(pymatting.ichol, shifts=_SHIFTS),
-    )
+    levels = pixels.clip(0, 255).astype(float) / 255
+    solver = partial(pymatting.ichol, shifts=_SHIFTS)
     matte = pymatting.estimate_alpha_cf(levels, trimap, solver, {"epsilon": 1e-6})
     return matte, 255 * pymatting.estimate_foreground_ml(levels, matte)
 

@@ -89,10 +89,8 @@ class Portrait:
     ) -> "Portrait":
         """Make one from the parts of a Still."""
         placement, box = framing.place_portrait(landmarks, picture.size)
-        pixels, shown = (
-            framing.placed(picture, placement, box),
-            framing.covered(picture.size, placement, box),
-        )
+        pixels = framing.placed(picture, placement, box)
+        shown = framing.covered(picture.size, placement, box)
         landmarks = framing.moved(landmarks, placement)
         unit = float(marks.unit(landmarks))
         if alpha is None:

@@ -32,10 +32,8 @@ def guides_from_anchors(anchors: Points, rest: Points) -> Points:
     guides[[guide.OUTER_LEFT, guide.OUTER_RIGHT]] = anchors[2:4] + np.outer(
         (-1, 1), (_CORNER * width, 0)
     )
-    guides[guide.INNER_UPPER], guides[guide.INNER_LOWER] = (
-        lip(_INNER, -gap / 2),
-        lip(_INNER, gap / 2),
-    )
+    guides[guide.INNER_UPPER] = lip(_INNER, -gap / 2)
+    guides[guide.INNER_LOWER] = lip(_INNER, gap / 2)
     guides[guide.OUTER_UPPER] = lip(_OUTER, -gap / 2 - _UPPER_LIP * width)
     guides[guide.OUTER_LOWER] = lip(
         _OUTER, gap / 2 + min(_LOWER_LIP * width, (chin - lower)[1] / 2)

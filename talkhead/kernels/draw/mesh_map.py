@@ -109,10 +109,8 @@ def _fill_band(mouth: Mouth, above: Pointer, below: Pointer, grid: Grid, out: Po
         for row in range(first_row, end_row):
             y = (grid.top + row * grid.row_step) << 8
             share = ((y - top) * per_height) >> 12
-            from_x, from_y = (
-                x + _part_way(x_top, x_bottom, share),
-                _part_way(y_top, y_bottom, share),
-            )
+            from_x = x + _part_way(x_top, x_bottom, share)
+            from_y = _part_way(y_top, y_bottom, share)
             at = 2 * row * pitch + column
             from_x = if_less(y, top, load(INTS_8, out, at), from_x)
             from_y = if_less(y, top, load(INTS_8, out, at + pitch), from_y + y)

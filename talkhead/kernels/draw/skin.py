@@ -118,10 +118,8 @@ def _cells_before(position: int, size: int, count: int) -> int:
 @kernel
 def _lip_zone(mouth: Mouth, mesh: Pointer, columns: int, rows: int) -> tuple[int, int, int, int]:
     """The cells round the lips, where the warp is cut or steep: left, top, right and bottom."""
-    upper, lower = (
-        layout.UPPER_LIP_ROW * layout.MESH_COLUMNS,
-        layout.LOWER_LIP_ROW * layout.MESH_COLUMNS,
-    )
+    upper = layout.UPPER_LIP_ROW * layout.MESH_COLUMNS
+    lower = layout.LOWER_LIP_ROW * layout.MESH_COLUMNS
     top = bottom = mesh[layout.VERTICES + upper + layout.LEFT_CORNER_COLUMN]
     for column in range(layout.LEFT_CORNER_COLUMN, layout.RIGHT_CORNER_COLUMN + 1):
         top = min(top, mesh[layout.VERTICES + upper + column])
@@ -140,12 +138,7 @@ def _lip_zone(mouth: Mouth, mesh: Pointer, columns: int, rows: int) -> tuple[int
 
 @stage
 def warp(
-    mouth: Mouth,
-    mesh: Pointer,
-    canonical: Pointer,
-    texture: Surface,
-    out: Surface,
-    work: Pointer,
+    mouth: Mouth, mesh: Pointer, canonical: Pointer, texture: Surface, out: Surface, work: Pointer
 ) -> None:
     """Draw `texture`, which lies under the canonical mesh, as it lies under `mesh`."""
     positions = offset(work, layout.TRACED_ROWS * mouth.pitch)

@@ -208,10 +208,8 @@ def filter_across(
 ) -> None:
     """Resample one plane or three of a row of the canvas. They lie `gap` apart."""
     for group in range(groups if vectors() == SCALAR else 0):
-        window, to = (
-            offset(line, aim.starts[group] + WINDOW_BEFORE - 1),
-            offset(out, _place(group, 0)),
-        )
+        window = offset(line, aim.starts[group] + WINDOW_BEFORE - 1)
+        to = offset(out, _place(group, 0))
         _each_lane(_one_across, (window, _line_of(aim, group), planes, gap, to))
     for group in range(0, 0 if vectors() == SCALAR else groups, 2):
         to, step = offset(out, _place(group, 0)), _place(0, 1)

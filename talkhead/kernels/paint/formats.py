@@ -60,11 +60,9 @@ def depth_of(kind: int) -> int:
 @kernel
 def colours_at(line: Pointer, gap: int) -> Colours:
     """Sixteen pixels, from planes that lie `gap` apart."""
-    red, green, blue = (
-        load(BYTES_16, line, 0),
-        load(BYTES_16, line, gap),
-        load(BYTES_16, line, 2 * gap),
-    )
+    red = load(BYTES_16, line, 0)
+    green = load(BYTES_16, line, gap)
+    blue = load(BYTES_16, line, 2 * gap)
     return convert(USHORTS_16, red), convert(USHORTS_16, green), convert(USHORTS_16, blue)
 
 
@@ -90,11 +88,9 @@ def is_usual(kind: int) -> bool:
 @kernel
 def put(kind: int, colours: Colours, out: Pointer) -> None:
     """Write sixteen pixels in a usual format, or as PLANES."""
-    red, green, blue = (
-        convert(BYTES_16, colours[0]),
-        convert(BYTES_16, colours[1]),
-        convert(BYTES_16, colours[2]),
-    )
+    red = convert(BYTES_16, colours[0])
+    green = convert(BYTES_16, colours[1])
+    blue = convert(BYTES_16, colours[2])
     if kind == BGRX:
         store(out, 0, in_fours(colours[2], colours[1], colours[0], convert(USHORTS_16, 255)))
     elif kind == RGB565:

@@ -86,19 +86,15 @@ def _trace(scene: Scene, lines: Lines, target: int, node: int) -> tuple[int, Vec
     last, others, pitch = lines.nodes - 2, lines.others, lines.pitch
     while node < last and not any_less(target, _place(scene, lines, node + 1)):
         node += 1
-    cell, low, high = (
-        convert(INTS_8, node),
-        _place(scene, lines, node),
-        _place(scene, lines, node + 1),
-    )
+    cell = convert(INTS_8, node)
+    low = _place(scene, lines, node)
+    high = _place(scene, lines, node + 1)
     start, end = load(INTS_8, others, node * pitch), load(INTS_8, others, (node + 1) * pitch)
     later = node + 1
     while later <= last and any_less(high, target + 1):
-        cell, low, start = (
-            if_less(target, high, cell, later),
-            if_less(target, high, low, high),
-            if_less(target, high, start, end),
-        )
+        cell = if_less(target, high, cell, later)
+        low = if_less(target, high, low, high)
+        start = if_less(target, high, start, end)
         end = if_less(target, high, end, load(INTS_8, others, (later + 1) * pitch))
         high, later = if_less(target, high, high, _place(scene, lines, later + 1)), later + 1
     width = maximum(high - low, 1)

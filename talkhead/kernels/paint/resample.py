@@ -2,14 +2,7 @@
 
 from talkhead.kernels.catalogue import NEON, SCALAR
 from talkhead.kernels.dialect import kernel, stage
-from talkhead.kernels.lanes import (
-    BYTES_16,
-    load,
-    offset,
-    prefetch,
-    store,
-    vectors,
-)
+from talkhead.kernels.lanes import BYTES_16, load, offset, prefetch, store, vectors
 from talkhead.kernels.paint.aim import Span, aim_across, aim_down, rows_read
 from talkhead.kernels.paint.canvas import row_of
 from talkhead.kernels.paint.filter import filter_across, filter_down, filter_level, row_bytes
@@ -40,12 +33,7 @@ _FETCH_AHEAD = 4
 
 @kernel
 def _across(
-    scene: Scene,
-    view: View,
-    painter: Painter,
-    tile: Tile,
-    rows: Span,
-    planes: tuple[int, int],
+    scene: Scene, view: View, painter: Painter, tile: Tile, rows: Span, planes: tuple[int, int]
 ) -> None:
     """Resample the canvas's `rows` in so many `planes`, from one on."""
     (first, end), (count, plane), width = rows, planes, scene.canvas_width
@@ -86,10 +74,8 @@ def _resample(scene: Scene, view: View, painter: Painter, tile: Tile, to: Destin
         _across(scene, view, painter, tile, rows, (1, MATTE))
         aim_down(scene, view, painter, tile, rows)
         for row in range(tile.height):
-            out, kept = (
-                offset(to.start, row * LINE + MATTE * TILE),
-                offset(painter.rows, row_bytes()),
-            )
+            out = offset(to.start, row * LINE + MATTE * TILE)
+            kept = offset(painter.rows, row_bytes())
             filter_down(kept, 1, painter.aims[row], tile.width // GROUP, PLANES, out)
 
 

@@ -11,7 +11,6 @@ from talkhead.kernels.dialect import table
 from talkhead.kernels.paint.layout import GROUP
 
 PHASES = 32
-FILTER_BYTES = 64
 WINDOW, WINDOW_BEFORE = 16, 7
 """Across, a group picks its pixels from a window that starts this far before its middle."""
 MOST_STEP, MOST_SLOPE = 109, 24
