@@ -103,7 +103,7 @@ def has_played(board, audio):
     spans = np.lib.stride_tricks.sliding_window_view(heard, len(expected))
     loud = spans[spans.mean(1) > expected.mean() / 10]
     likeness = max((np.corrcoef(span, expected)[0, 1] for span in loud), default=0)
-    print(f"The sound's likeness is {likeness:.2f}.")
+    print(f"The sound's likeness is {likeness:.2f}, and its peak loudness {heard.max():.3f}.")
     return likeness > 0.85
 
 
