@@ -10,15 +10,21 @@ static th_head head;
 static th_screen screen;
 static uint16_t tile[TH_TILE * TH_TILE], panel[TH_HEIGHT][TH_WIDTH];
 
+/* To the nearest, with no 64-bit division. */
+static int64_t microseconds(uint32_t count, uint32_t rate) {
+    uint32_t thousandths = count % rate * 1000, rest = thousandths % rate * 1000;
+    return count / rate * TH_SECOND + thousandths / rate * 1000 + (rest + rate / 2) / rate;
+}
+
 #ifdef SOUND
 TH_EMBED(sound, SOUND);
 
 static int32_t give_input(void) {
     static int32_t heard, has_ended;
     int32_t length = TH_SIZE(sound) / 2;
-    int64_t plays_at = heard * TH_SECOND / TH_SAMPLE_RATE;
-    if (heard < length)
-        heard += th_hear(&head, (const int16_t *)sound + heard, length - heard, TH_SAMPLE_RATE, plays_at);
+    int64_t plays_at = microseconds(heard, TH_SAMPLE_RATE);
+    const int16_t *next = (const int16_t *)sound + heard;
+    if (heard < length) heard += th_hear(&head, next, length - heard, TH_SAMPLE_RATE, plays_at);
     if (heard == length && !has_ended++) return th_hear(&head, 0, 0, 0, 0);
     return TH_OK;
 }
@@ -58,7 +64,7 @@ int main(void) {
     for (int32_t frame = 0;; frame++) {
         if (COUNTED(give_input())) return result;
         report("input");
-        int64_t now = (frame * TH_SECOND + TH_FPS / 2) / TH_FPS;
+        int64_t now = microseconds(frame, TH_FPS);
         if (!COUNTED(th_advance(&head, now))) break;
         report("advance");
         if (COUNTED(th_draw(&head))) return result;

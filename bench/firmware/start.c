@@ -88,4 +88,63 @@ __attribute__((naked, section(".start"))) void start(void) {
     __asm__("la sp, stack_top; li t0, 0x2000; csrs mstatus, t0; la t0, 1f; csrw mtvec, t0; tail run\n"
             ".balign 4\n1: tail power_off");
 }
+
+#elif defined __XTENSA__
+static void ask_host(int call, int first, const void *second, int third) {
+    register int a2 __asm__("a2") = call, a3 __asm__("a3") = first, a5 __asm__("a5") = third;
+    register const void *a4 __asm__("a4") = second;
+    __asm__ volatile(".byte 0, 0x51, 0" : "+r"(a2), "+r"(a3) : "r"(a4), "r"(a5) : "memory");
+}
+void print(const char *text) {
+    while (*text) ask_host(4, 1, text++, 1);
+}
+void power_off(void) { ask_host(1, 0, 0, 0); }
+
+uint32_t instructions(void) {
+    uint32_t count;
+    __asm__ volatile("rsr %0, ccount" : "=r"(count));
+    return count * (1000 / MHZ);
+}
+
+/* An ESP32-S3 has these two in its ROM. */
+uint64_t __muldi3(uint64_t a, uint64_t b) {
+    uint32_t a0 = (uint16_t)a, a1 = (uint32_t)a >> 16, b0 = (uint16_t)b, b1 = (uint32_t)b >> 16;
+    __asm__("" : "+r"(a1), "+r"(b1)); /* Or the compiler sees what this does, and calls it. */
+    uint32_t middle = a1 * b0 + (a0 * b0 >> 16), other = a0 * b1 + (uint16_t)middle;
+    uint32_t high = a1 * b1 + (middle >> 16) + (other >> 16);
+    high += (uint32_t)a * (uint32_t)(b >> 32) + (uint32_t)(a >> 32) * (uint32_t)b;
+    return (uint64_t)high << 32 | (uint32_t)a * (uint32_t)b;
+}
+
+/* Results are rounded to the nearest. Subnormal numbers count as 0. */
+uint32_t __divsf3(uint32_t a, uint32_t b) {
+    uint32_t sign = (a ^ b) & 1u << 31, quotient = 0;
+    uint32_t rest = (a & 0x7FFFFF) | 1 << 23, divisor = (b & 0x7FFFFF) | 1 << 23;
+    int exponent = (int)(a >> 23 & 255) - (int)(b >> 23 & 255) + 127;
+    if (rest < divisor) rest *= 2, exponent--;
+    if (!(a >> 23 & 255) || exponent < 1) return sign;
+    if (!(b >> 23 & 255) || exponent > 254) return sign | 255 << 23;
+    for (int step = 0; step < 3; step++)
+        quotient = (quotient + rest / divisor) << 8, rest = rest % divisor << 8;
+    return sign | (((exponent - 1) << 23) + ((quotient + rest / divisor + 1) >> 1));
+}
+
+/* Every call is a call8, so only those windows are ever spilled and filled. */
+__asm__(".pushsection .start, \"ax\"\n"
+        "vectors: j start\n"
+        ".org 0x80\n"
+        "s32e a0, a9, -16; l32e a0, a1, -12; s32e a1, a9, -12; s32e a2, a9, -8; s32e a3, a9, -4\n"
+        "s32e a4, a0, -32; s32e a5, a0, -28; s32e a6, a0, -24; s32e a7, a0, -20; rfwo\n"
+        ".org 0xC0\n"
+        "l32e a0, a9, -16; l32e a1, a9, -12; l32e a2, a9, -8; l32e a7, a1, -12; l32e a3, a9, -4\n"
+        "l32e a4, a7, -32; l32e a5, a7, -28; l32e a6, a7, -24; l32e a7, a7, -20; rfwu\n"
+        ".org 0x300\nmovi a2, 1; .byte 0, 0x51, 0\n" /* Stop at any other exception. */
+        ".org 0x400\n"
+        ".Lvectors: .long vectors\n.Lstack: .long stack_top - 48\n.Lrun: .long run\n"
+        ".Lwindows_on: .long 0x40000\n"
+        ".global start\nstart:\n"
+        "l32r a2, .Lvectors; wsr a2, vecbase; movi a2, 1; wsr a2, cpenable; wsr a2, windowstart\n"
+        "l32r a1, .Lstack; addi a2, a1, 48; addi a3, a1, -12; s32i a2, a3, 0\n"
+        "l32r a2, .Lwindows_on; wsr a2, ps; rsync; l32r a8, .Lrun; callx8 a8\n"
+        ".popsection");
 #endif

@@ -58,6 +58,12 @@ BOARDS = {
     "m33": Cpu("thumbv8m.main-unknown-none-gnueabihf", "cortex-m33"),
     "m7": Cpu("thumbv7em-unknown-none-gnueabihf", "cortex-m7", "-fp64"),
     "rv32": Cpu("riscv32-unknown-none-elf", "generic-rv32", "+m,+f,+c", abi="ilp32f"),
+    # QEMU's nearest core lacks the high multiply, so it is left out.
+    "esp32s3": Cpu(
+        "xtensa-unknown-none-elf",
+        "generic",
+        "+windowed,+density,+mul16,+mul32,+div32,+minmax,+sext,+nsa,+fp,+bool",
+    ),
 }
 """What a firmware kit can be made for, besides this machine."""
 

@@ -23,6 +23,7 @@ from llvmlite import binding as llvm
 
 from talkhead.errors import TalkheadError, TalkheadWarning
 from talkhead.files import whole_file
+from talkhead.kernels import xtensa
 from talkhead.kernels.catalogue import COMPILED as COMPILED
 from talkhead.kernels.catalogue import SOURCES, VARIANTS, Cpu, fingerprint, library_name
 from talkhead.kernels.instructions import particulars
@@ -77,14 +78,19 @@ def _machine(cpu: Cpu, placing: str) -> Any:
     )
 
 
-def optimised(bitcode: bytes, cpu: Cpu, machine: Any, wanted: Callable[[str], bool]) -> Any:
-    """The engine as LLVM code for one CPU, with only the entry points that are `wanted`."""
+def _linked(bitcode: bytes, cpu: Cpu, data_layout: str, wanted: Callable[[str], bool]) -> Any:
     module = llvm.parse_bitcode(bitcode)
     module.link_in(llvm.parse_assembly(particulars(cpu)))
-    module.triple, module.data_layout = cpu.triple, str(machine.target_data)
+    module.triple, module.data_layout = cpu.triple, data_layout
     for symbol in (*module.functions, *module.global_variables):
         if not (symbol.is_declaration or (symbol.name.startswith("th_") and wanted(symbol.name))):
             symbol.linkage = "internal"
+    return module
+
+
+def optimised(bitcode: bytes, cpu: Cpu, machine: Any, wanted: Callable[[str], bool]) -> Any:
+    """The engine as LLVM code for one CPU, with only the entry points that are `wanted`."""
+    module = _linked(bitcode, cpu, str(machine.target_data), wanted)
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     return module
@@ -92,6 +98,8 @@ def optimised(bitcode: bytes, cpu: Cpu, machine: Any, wanted: Callable[[str], bo
 
 def emit(bitcode: bytes, cpu: Cpu, wanted: Callable[[str], bool] = bool) -> bytes:
     """The same as an object file."""
+    if cpu.triple.startswith("xtensa"):
+        return xtensa.compile_module(str(_linked(bitcode, cpu, "", wanted)), cpu.features)
     machine = _machine(cpu, "static" if cpu.is_bare else "pic")
     module = optimised(bitcode, cpu, machine, wanted)
     if not cpu.is_bare:
