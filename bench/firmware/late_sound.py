@@ -37,7 +37,7 @@ def heard_poses(face: th.Face, sound: th.Audio, rate: int, ahead: float) -> Iter
     head = layout.Head.from_buffer(ram.data)
     checked(entry("open")(byref(head), len(ram), pointer(baked), len(baked)))
     packets, given = [*map(to_pcm, sound.blocks(rate, round(PACKET * rate))), b""], 0
-    for frame in range(-round((ahead + PACKET) * FPS), int(np.ceil(sound.duration * FPS))):
+    for frame in range(-2 * FPS, int(np.ceil(sound.duration * FPS))):
         while given < len(packets) and given * PACKET - ahead <= frame / FPS + 1e-9:
             count, plays_at = len(packets[given]) // 2, c_int64(to_ticks(given * PACKET))
             assert entry("hear")(byref(head), packets[given], count, rate, plays_at) == count

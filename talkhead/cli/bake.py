@@ -19,6 +19,7 @@ from talkhead.motion.movement import manner_of
 from talkhead.motion.style import Style
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.speech.audio import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE, to_pcm
+from talkhead.speech.readers.files import is_plain_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
     chosen = Style(**{name: options[name] for name in vars(Style())})
     fps = check_range("--fps", args.fps, MIN_FPS, MAX_FPS)
     check_range("--sample-rate", args.sample_rate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
+    if args.out == "-":
+        raise TalkheadError("A kit is several files. Give --out a folder.")
     zoom = None if args.zoom == "none" else args.zoom
     look = {"background": args.background, "zoom": zoom, "place": args.place}
     face = Face.load(args.face, args.size, visemes=chosen.visemes, **look)
@@ -75,7 +78,10 @@ def _inputs(args: argparse.Namespace) -> dict[str, argparse.Namespace]:
         name = "input" if path == "-" else Path(path).stem
         if name.casefold() in map(str.casefold, inputs):
             raise TalkheadError(f"Two inputs would both be {name}.speech. Leave out or rename one.")
-        inputs[name] = argparse.Namespace(**vars(args) | {"file": file})
+        inputs[name] = one = argparse.Namespace(**vars(args) | {"file": file})
+        # Among several inputs, a voice is for the texts.
+        if len(args.file) > 1 and not (Path(file).is_file() and is_plain_text(Path(file))):
+            one.voice = one.rate = None
     return inputs
 
 

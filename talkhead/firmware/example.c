@@ -13,7 +13,7 @@
 #include "talkhead.h"
 
 static void fail(const char *what, const char *why) {
-    fprintf(stderr, "%s: %s\n", what, why);
+    fprintf(stderr, "%s %s\n", what, why);
     exit(2);
 }
 
@@ -27,7 +27,7 @@ static int32_t checked(int32_t result, const char *what) {
 
 static void *allocate(size_t size) {
     void *memory = malloc(size ? size : 1);
-    if (!memory) fail("example", "is out of memory.");
+    if (!memory) fail("Memory", "has run out.");
     return memory;
 }
 
@@ -53,7 +53,8 @@ static int feed(th_head *head, int32_t rate) {
             taken = 0;
         }
         int64_t plays_at = heard * TH_SECOND / rate;
-        int32_t more = checked(th_hear(head, packet + taken, count - taken, rate, plays_at), "rate");
+        int32_t more = th_hear(head, packet + taken, count - taken, rate, plays_at);
+        checked(more, "The rate");
         taken += more, heard += more;
     } while (count && taken == count);
     return count > 0;
@@ -63,7 +64,7 @@ int main(int argc, char **argv) {
     int is_hearing = argc > 2 && !strcmp(argv[2], "-");
     int32_t rate = argc > 3 ? atoi(argv[3]) : 16000;
     if (argc < 3 || argc > 3 + is_hearing || rate < 1)
-        fail("usage", "example FACE SPEECH, or example FACE - [RATE] < SOUND");
+        fail("Usage:", "example FACE SPEECH, or example FACE - [RATE] < SOUND");
 
     /* This takes any face. For the kit's own, `static th_head head;` is enough. */
     uint32_t face_size, speech_size;
@@ -88,7 +89,8 @@ int main(int argc, char **argv) {
         if (!is_speaking) break;
         th_draw(head);
         th_paint(head, &screen, pixels, size);
-        if (!fwrite(pixels, size, 1, stdout) || fflush(stdout)) fail("output", "cannot be written.");
+        if (!fwrite(pixels, size, 1, stdout) || fflush(stdout))
+            fail("The output", "cannot be written.");
     }
     free(pixels), free(head), free(speech), free(face);
     return 0;

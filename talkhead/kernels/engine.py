@@ -7,7 +7,7 @@ Times are in ticks, on any clock. An entry point gives a negative number if it r
 
 from talkhead.kernels import layout as at
 from talkhead.kernels.common import LONG_AGO, Box, Ticks
-from talkhead.kernels.dialect import entry
+from talkhead.kernels.dialect import entry, kernel
 from talkhead.kernels.fields import address, clear, copy, nothing
 from talkhead.kernels.intake import finish_hearing, keep_up, read_on, take_sound
 from talkhead.kernels.layout import Face, Head, Speech
@@ -18,7 +18,7 @@ from talkhead.kernels.motion.lips import ease_changes, pose_mouth
 from talkhead.kernels.motion.orders import is_valid, obey, start_orders
 from talkhead.kernels.motion.prosody import drop_beats, forget_beats, start_prosody
 from talkhead.kernels.motion.script import empty_script, take_profile
-from talkhead.kernels.paint.layout import PAINTER_SIZE, Screen
+from talkhead.kernels.paint.layout import COLOURS, PAINTER_SIZE, RGBA, Screen
 from talkhead.kernels.paint.tiles import fits_screen, fits_tile, paint_band, paint_next_tile
 from talkhead.kernels.picture import count_painters, draw_pose
 from talkhead.kernels.records import Array, Byte, Int, Short, Unsigned
@@ -166,12 +166,20 @@ def draw(head: Head) -> Int:
     return draw_pose(head) if is_open(head) else at.NOT_OPEN
 
 
+@kernel
+def _has_format(head: Head, screen: Screen) -> bool:
+    """Only a face with a transparent background has an alpha."""
+    scene = head.face.scene
+    return screen.format != RGBA or (scene.planes > COLOURS and not scene.has_backdrop)
+
+
 @entry
 def paint(head: Head, screen: Screen, pixels: Array[Byte], size: Unsigned) -> Int:
     """Paint what a screen has not seen of the last `draw`, and give the number of tiles."""
     if not is_open(head):
         return at.NOT_OPEN
-    if not fits_screen(head.face.scene, screen, pixels, size) or screen.band >= head.painters:
+    fits = fits_screen(head.face.scene, screen, pixels, size) and screen.band < head.painters
+    if not (fits and _has_format(head, screen)):
         return at.BAD_ARGUMENT
     return paint_band(head.face.scene, head.picture, screen, pixels) if head.picture.version else 0
 
@@ -181,7 +189,7 @@ def next_tile(head: Head, screen: Screen, pixels: Array[Byte], size: Unsigned, b
     """Paint just one such tile, alone in `pixels`, and say where it goes. 0 when none is left."""
     if not is_open(head):
         return at.NOT_OPEN
-    if not fits_tile(screen, pixels, size, box):
+    if not (fits_tile(screen, pixels, size, box) and _has_format(head, screen)):
         return at.BAD_ARGUMENT
     if not head.picture.version:
         return 0

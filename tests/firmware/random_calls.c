@@ -21,7 +21,7 @@ typedef struct {
 } block;
 
 static uint64_t state;
-static uint32_t any(void) { return (state = state * 6364136223846793005u + 1442695040888963407u) >> 32; }
+static uint32_t any(void) { return (state = state * 6364136223846793005u + 1) >> 32; }
 static int32_t below(uint32_t end) { return any() % end; }
 static int rarely(void) { return !below(24); }
 static int64_t pick(const int64_t *values, size_t count) { return values[below(count)]; }
@@ -198,11 +198,12 @@ static int32_t next_tile(void) {
 int main(int argc, char **argv) {
     struct {
         int32_t (*call)(void);
-        int share, accepted;
+        int share;
     } kinds[] = {{open_head, 1}, {stop, 3},  {say, 20},   {hear, 40},     {order, 30},
                  {advance, 90},  {draw, 40}, {paint, 16}, {next_tile, 16}};
-    state = atoi(argv[1]), face = read_file(argv[3]);
-    while (4 + speech_count < argc) speeches[speech_count] = read_file(argv[4 + speech_count]), speech_count++;
+    int accepted[sizeof kinds / sizeof *kinds] = {0};
+    state = atoi(argv[1]), face = read_file(argv[3]), speech_count = argc - 4;
+    for (int n = 0; n < speech_count; n++) speeches[n] = read_file(argv[4 + n]);
     ram = guarded(1024), stray = guarded(1024), box = guarded(sizeof(th_box));
     for (int n = 0; n < 3; n++) screens[n] = guarded(sizeof(th_screen));
     open_head();
@@ -210,7 +211,7 @@ int main(int argc, char **argv) {
         int kind = 0;
         for (int lot = below(256); (lot -= kinds[kind].share) >= 0;) kind++;
         if (kind == 0) protect(speeches[0], PROT_READ);
-        kinds[kind].accepted += kinds[kind].call();
+        accepted[kind] += kinds[kind].call();
     }
-    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) printf("%d ", kinds[kind].accepted);
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) printf("%d ", accepted[kind]);
 }

@@ -63,7 +63,7 @@ def text_beside(recording: Path) -> Path | None:
     """Find the plain text for a.wav: a.txt, a.wav.txt, or a.lab as aligners take it."""
     endings = (".txt", f"{recording.suffix}.txt", ".lab")
     found = _existing(recording, _with_endings(recording, endings))
-    return next(filter(_is_plain_text, found), None)
+    return next(filter(is_plain_text, found), None)
 
 
 def _with_endings(path: Path, endings: tuple[str, ...]) -> list[Path]:
@@ -75,7 +75,8 @@ def _existing(path: Path, candidates: list[Path]) -> Iterator[Path]:
     return (found for found in candidates if found != path and os.path.isfile(found))  # noqa: PTH113
 
 
-def _is_plain_text(path: Path) -> bool:
+def is_plain_text(path: Path) -> bool:
+    """Whether a file holds words alone."""
     try:
         return read_format(to_text(read_transcript(path), path.name), None).format == PLAIN_TEXT
     except SpeechError:
