@@ -52,7 +52,8 @@ static uint32_t checksum(void) {
 }
 
 static uint32_t spent, began;
-#define COUNTED(call) (began = instructions(), result = (call), spent += instructions() - began, result)
+#define COUNTED(call) \
+    (began = instructions(), result = (call), spent += instructions() - began, result)
 
 static void report(const char *name) { print_number(name, spent), spent = 0; }
 

@@ -42,7 +42,8 @@ uint32_t stack_used(void) {
 }
 
 void run(void) {
-    for (uint32_t *word = stack_bottom; (uintptr_t)word < (uintptr_t)stack_top - 128; word++) WORD(word) = UNUSED;
+    for (uint32_t *word = stack_bottom; (uintptr_t)word < (uintptr_t)stack_top - 128; word++)
+        WORD(word) = UNUSED;
     print_number("status", main());
     power_off();
 }
@@ -85,8 +86,8 @@ uint32_t instructions(void) {
 
 /* Turn the FPU on, and stop at any trap. */
 __attribute__((naked, section(".start"))) void start(void) {
-    __asm__("la sp, stack_top; li t0, 0x2000; csrs mstatus, t0; la t0, 1f; csrw mtvec, t0; tail run\n"
-            ".balign 4\n1: tail power_off");
+    __asm__("la sp, stack_top; li t0, 0x2000; csrs mstatus, t0\n"
+            "la t0, 1f; csrw mtvec, t0; tail run\n.balign 4\n1: tail power_off");
 }
 
 #elif defined __XTENSA__

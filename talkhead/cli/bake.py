@@ -2,13 +2,13 @@
 
 import argparse
 from collections.abc import Iterable
-from contextlib import suppress
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 from talkhead import firmware
 from talkhead.animation import Animation
-from talkhead.cli import appearance, reading, style
+from talkhead.cli import appearance, reading, screen, style
 from talkhead.errors import TalkheadError, check_range, printable
 from talkhead.face.face import ZOOMS, Face
 from talkhead.files import to_path, whole_files
@@ -20,6 +20,9 @@ from talkhead.motion.style import Style
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.speech.audio import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE, to_pcm
 from talkhead.speech.readers.files import is_plain_text
+
+Files = dict[str, Iterable[Any]]
+"""Each one's content, in pieces, by its name."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,34 +39,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Write the kit, and say what it will take."""
-    options, folder, inputs = style.style_keywords(args), to_path(args.out), _inputs(args)
-    chosen = Style(**{name: options[name] for name in vars(Style())})
-    fps = check_range("--fps", args.fps, MIN_FPS, MAX_FPS)
-    check_range("--sample-rate", args.sample_rate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
     if args.out == "-":
         raise TalkheadError("A kit is several files. Give --out a folder.")
-    zoom = None if args.zoom == "none" else args.zoom
-    look = {"background": args.background, "zoom": zoom, "place": args.place}
-    face = Face.load(args.face, args.size, visemes=chosen.visemes, **look)
-    manner = manner_of(1 / fps, options["idle"], options["sway"], options["seed"])
-    data: dict[str, Iterable[Any]] = {
-        "face.bin": [bake_face(face, manner, chosen, args.expression)]
-    }
+    check_range("--fps", args.fps, MIN_FPS, MAX_FPS)
+    check_range("--sample-rate", args.sample_rate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
+    options, folder, inputs = style.style_keywords(args), to_path(args.out), _inputs(args)
+    chosen = Style(**{name: options[name] for name in vars(Style())})
+    manner = manner_of(1 / args.fps, options["idle"], options["sway"], options["seed"])
+    placing = {"background": args.background, "zoom": screen.chosen_zoom(args), "place": args.place}
+    face = Face.load(args.face, args.size, visemes=chosen.visemes, **placing)
+
+    data: Files = {"face.bin": [bake_face(face, manner, chosen, args.expression)]}
     for name, one in inputs.items():
-        speech = Animation(reading.read_speech(one), face, fps, **options).speech
+        speech = Animation(reading.read_speech(one), face, args.fps, **options).speech
         data[f"{name}.speech"] = [bake_speech(speech, chosen)]
         if speech.audio:
             sound = speech.audio.fitted(speech.duration)
             data[f"{name}.raw"] = map(to_pcm, sound.blocks(args.sample_rate))
-    manual = header(face.block.header, args.target, fps, args.sample_rate)
+    manual = header(face.block.header, args.target, args.fps, args.sample_rate)
     engine, engine_size = bake_engine(args.target, manual)
     example = Path(firmware.__file__).with_name("example.c").read_bytes()
     code = {"talkhead.h": [manual.encode()], "talkhead.o": [engine], "example.c": [example]}
-    read = [file for one in inputs.values() for file in reading.input_files(one)]
-    _write(folder, code | data, read)
+    _write(folder, code | data, inputs.values())
+
     flash = {"talkhead.o": engine_size} | {name: (folder / name).stat().st_size for name in data}
-    _report("Flash", flash)
     ram = {"th_head": ram_of(face.block.header), "a tile of RGB565": 2 * TILE**2, "stack": STACK}
+    _report("Flash", flash)
     _report("RAM", ram)
 
 
@@ -85,13 +86,12 @@ def _inputs(args: argparse.Namespace) -> dict[str, argparse.Namespace]:
     return inputs
 
 
-def _write(folder: Path, contents: dict[str, Iterable[Any]], inputs: list[str | Path]) -> None:
+def _write(folder: Path, contents: Files, inputs: Iterable[argparse.Namespace]) -> None:
     paths = [folder / name for name in contents]
+    read = {realpath(file) for one in inputs for file in reading.input_files(one)}
     for path in paths:
-        for read in inputs:
-            with suppress(OSError):
-                if path.samefile(read):
-                    raise TalkheadError(f"{path}: is an input and would be replaced. Change --out.")
+        if realpath(path) in read:
+            raise TalkheadError(f"{path}: is an input and would be replaced. Change --out.")
     with whole_files(*paths) as scratches:
         for scratch, pieces in zip(scratches, contents.values(), strict=True):
             with scratch.open("wb") as file:

@@ -66,7 +66,7 @@ static block spoiled(block good) {
     return bad;
 }
 
-static void *misplaced(void *start) { return below(2) ? NULL : (uint8_t *)start + 1 + 2 * below(2); }
+static void *misplaced(void *start) { return below(2) ? NULL : (uint8_t *)start + PICK(1, 3); }
 static void *usually(void *start) { return rarely() ? misplaced(start) : start; }
 
 static block face, speeches[16], ram, stray, screens[3], box;
@@ -213,5 +213,6 @@ int main(int argc, char **argv) {
         if (kind == 0) protect(speeches[0], PROT_READ);
         accepted[kind] += kinds[kind].call();
     }
-    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) printf("%d ", accepted[kind]);
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
+        printf("%d ", accepted[kind]);
 }

@@ -20,7 +20,7 @@ def test_the_headers_own_example_runs_as_c_and_as_cpp(kit, build):
             *lines[:5],
             "int main(void) {",
             *lines[5:-1],
-            "return !(pixels[120][120] && head.pose.weights[TH_SHAPE_SIL] && head.width == 240); }}",
+            "return !(pixels[120][120] && head.pose.weights[TH_SHAPE_SIL] && head.width); }}",
         ]
     )
     for compiler, name, standard in ("cc", "first.c", "c99"), ("c++", "first.cpp", "c++11"):

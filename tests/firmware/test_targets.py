@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from bench.firmware import boards
 from talkhead.firmware.header import STACK
 
+ROOT = Path(__file__).parents[2]
 LINUX = {
     "host": ("cc", None),
     "aarch64": ("aarch64-linux-gnu-gcc", "qemu-aarch64-static"),
@@ -14,6 +16,11 @@ LINUX = {
 }
 DIVISION = {"__aeabi_uidiv", "__aeabi_uidivmod"}
 ARITHMETIC = {"armv7l": DIVISION, "armv6l": DIVISION, "esp32s3": {"__divsf3", "__muldi3"}}
+
+
+def need_tools(target, need):
+    for command in (*boards.BOARDS[target][:3], *(["llc-22"] if target == "esp32s3" else [])):
+        need(command.split()[0])
 
 
 def check_symbols(kit, target):
@@ -41,10 +48,7 @@ def test_linux_draws_pythons_pixels(target, bake, build, need, python_frames):
 
 @pytest.mark.parametrize("target", boards.BOARDS)
 def test_a_microcontroller_draws_pythons_pixels(target, bake, need, python_frames):
-    for command in boards.BOARDS[target][:3]:
-        need(command.split()[0])
-    if target == "esp32s3":
-        need("llc-22")
+    need_tools(target, need)
     kit, flash = bake("--example", "--size", "240x240", "--target", target), {}
     for name, frames in python_frames.items():
         program = boards.player(target, kit, name)
@@ -56,3 +60,16 @@ def test_a_microcontroller_draws_pythons_pixels(target, bake, need, python_frame
         flash[name] = boards.flash_of(program) - (kit / name).stat().st_size
     assert flash["hello.speech"] + 300 * 1024 < flash["hello.raw"] <= 3 << 20
     check_symbols(kit, target)
+
+
+@pytest.mark.parametrize("target", boards.BOARDS)
+@pytest.mark.parametrize("background", ["transparent", "docs/pictures/hello.webp"])
+def test_every_order_and_format_gives_what_this_machine_does(target, background, bake, build, need):
+    need_tools(target, need)
+    behind = background if background == "transparent" else ROOT / background
+    options = ROOT / "examples/ola.lab", "--face", "toon", "--size", "83x70", "--clear", "1"
+    here, there = (bake(*options, "--background", behind, "--target", t) for t in ("host", target))
+    source = ROOT / "tests/firmware/every_format.c"
+    expected = [int(line) for line in subprocess.check_output([build(here, source)]).split()]
+    assert boards.run(target, boards.link(target, there, [source]))["checksum"] == expected
+    assert len(set(expected)) == 64
