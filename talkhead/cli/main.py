@@ -58,7 +58,8 @@ def _run(arguments: Sequence[str]) -> None:
     parser.add_argument("--version", action="version", version=f"talkhead {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=sentence)
         if name in arguments[:1]:
             module = import_module(f"talkhead.cli.{name}")
             module.add_arguments(command)
