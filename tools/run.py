@@ -23,6 +23,7 @@ def install(extra: str) -> None:
     """Install talkhead in place with one extra, unless that is done and nothing has changed."""
     inputs = [ROOT / "pyproject.toml", ROOT / "talkhead/pose_layout.py"]
     inputs += sorted(ROOT.glob("talkhead/kernels/**/*.py"))
+    inputs += sorted(ROOT.glob("viseme_db/voices/*.*"))
     state = str(zlib.crc32(b"".join(path.read_bytes() for path in inputs)))
     stamp = HOME / f"installed-{extra}"
     if stamp.exists() and stamp.read_text() == state:
