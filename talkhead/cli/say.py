@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from talkhead.animation import Animation
+from talkhead.animation import Animation, poses
 from talkhead.cli import appearance, config, live, reading, screen, style
 from talkhead.errors import TalkheadError, TalkheadWarning, check_range
-from talkhead.face.face import face_folder
+from talkhead.face.face import Face, face_folder
 from talkhead.face.manifest import MANIFEST, read_manifest
+from talkhead.motion.pose import Pose
 from talkhead.motion.timeline import MAX_FPS, MIN_FPS
 from talkhead.outputs.files.progress import progress_bar
 from talkhead.outputs.files.save import (
@@ -22,7 +23,9 @@ from talkhead.outputs.files.save import (
     in_writing_order,
     save,
 )
+from talkhead.speech.load import Source
 
+_SHORT_SECONDS = 30
 _LIVE_ONLY = ("display", "rotate", "sound_device", "volume", "sync_offset")
 _FOR_A_SERVER = (
     *("server", "token", "config", "file", "example", "audio", "pcm", "text", "voice", "rate"),
@@ -65,8 +68,20 @@ def run(args: argparse.Namespace) -> None:
         return
     source = reading.arriving_source(args) or reading.whole_source(args)
     with screen.open_display(args) as display:
-        face = appearance.load_face(args, screen.chosen_zoom(args, display), display.size)
+        face = appearance.load_face(
+            args, screen.chosen_zoom(args, display), display.size, lazy=True
+        )
+        face.prepare(_rehearsal(source, face, options))
         live.play(args, source, face, display, fps, options)
+
+
+def _rehearsal(source: Source, face: Face, options: dict[str, Any]) -> list[Pose] | None:
+    """The poses of a short speech that is known already, and so needs only some of the pictures."""
+    match source.speech:
+        case [speech] if speech.duration < _SHORT_SECONDS:
+            quiet = {**options, "captions": False, "lengthen": False}
+            return [pose for _, pose in poses(speech.replace(audio=None), face, **quiet)]
+    return None
 
 
 def _refuse(args: argparse.Namespace, names: Iterable[str], reason: str) -> None:

@@ -3,8 +3,9 @@
 import math
 import os
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import reduce
+from itertools import compress
 from numbers import Integral
 from pathlib import Path
 from threading import Lock
@@ -47,7 +48,7 @@ from talkhead.memory import release_freed_memory
 from talkhead.motion.movement import set_movement
 from talkhead.motion.pose import Pose
 from talkhead.motion.visemes import shapes_of
-from talkhead.pose_layout import LAYER_COUNT
+from talkhead.pose_layout import EXPRESSIONS, EYE_LAYERS, EYE_PART, POSE_SIZE, WEIGHT_PART
 from talkhead.rect import Rect
 
 MIN_SIDE = 16
@@ -187,13 +188,16 @@ class Face:
         check_type(pose, Pose, "measure needs a Pose")
         return self._geometry.measure(pose)
 
-    def prepare(self) -> None:
-        """Decode every picture that a lazy load has left."""
+    def prepare(self, poses: Iterable[Pose] | None = None) -> None:
+        """Decode what a lazy load has left: all of it, or what `poses` and idle eyes need."""
+        shown = np.any([pose.values for pose in poses], 0) if poses else np.ones(POSE_SIZE)
         # The layers need more room as they load, so they come while there is most.
-        for layer in range(LAYER_COUNT):
-            self.load_layer(layer)
+        for layer, name in enumerate(EYE_LAYERS):
+            if shown[EYE_PART][layer] or name not in EXPRESSIONS:
+                self.load_layer(layer)
         release_freed_memory()
-        for number in range(len(self.mouth.patches)):
+        mouth = self.mouth.sizes
+        for number in {mouth.widest, *compress(mouth.pictures, shown[WEIGHT_PART])}:
             self.load_shape(number)
         release_freed_memory()
 

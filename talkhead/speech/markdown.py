@@ -7,7 +7,6 @@ reads a character at a time, and looks ahead only while a mark is in doubt.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from html import unescape
 from typing import NamedTuple
 
 from talkhead.speech import directions
@@ -205,7 +204,7 @@ class PlainText:
         if first == "<" and (tag := self._look(_TAG)):
             return self._tag(tag, in_word)
         if first == "&" and (entity := self._take(_ENTITY)):
-            return unescape(entity[0])
+            return _unescape(entity[0])
         if first > "\u2600" and (meant := directions.of_emoji(first)):
             return Markup(self._advance(1), first, meant)
         return None
@@ -224,9 +223,9 @@ class PlainText:
 
     def _tag(self, tag: re.Match[str], in_word: bool) -> str | Markup | None:
         name = (tag["name"] or "").lower()
-        attributes = {k: unescape(v.strip("\"'")) for k, v in re.findall(_ATTRIBUTE, tag[0])}
+        attributes = {k: _unescape(v.strip("\"'")) for k, v in re.findall(_ATTRIBUTE, tag[0])}
         if name == "sub" and "alias" in attributes and (aliased := self._take(_ALIASED)):
-            written, said = unescape(aliased[1]), attributes["alias"][:200]
+            written, said = _unescape(aliased[1]), attributes["alias"][:200]
             return Markup(" ".join(written.split()), " ".join(said.split()))
         if tag["address"] or directions.is_listed(name.lstrip("/"), "inline tags"):
             self._advance(tag.end())
@@ -284,3 +283,10 @@ class PlainText:
         taken, self._ahead = self._ahead[:count], self._ahead[count:]
         self._before = (self._before + taken)[-2:]
         return taken
+
+
+def _unescape(text: str) -> str:
+    # Its table takes half a megabyte, and most text has no entity.
+    from html import unescape
+
+    return unescape(text)
