@@ -81,6 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A last sweep for cycles would add a tenth to a short command, and free nothing that matters.
     atexit.register(gc.freeze)
+    # Importing makes many objects and little garbage, so sweeping at every 700 slows the start.
+    gc.set_threshold(10_000)
     if sys.stderr is None:
         # Otherwise `print` would put messages on standard output, among raw frames.
         sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123, SIM115
