@@ -42,6 +42,15 @@ def test_a_recording_is_decoded_once_unless_it_is_too_long_to_keep(hello, second
     assert len(starts) == decodings and np.array_equal(played, sound.samples())
 
 
+def test_a_flush_never_waits_for_espeak_since_the_head_s_loop_calls_it(hello, need, monkeypatch):
+    need("espeak-ng")
+    listener, samples = Listener(RATE, text="Hello! "), hello.audio.samples(RATE)
+    fed = listener.feed(samples[:RATE])
+    listener.expect(OTHER * 50)
+    monkeypatch.delattr(expected.ExpectedText, "next_words")
+    assert fed.duration + listener.flush().duration == pytest.approx(1)
+
+
 def at(speech, time):
     return next((phone.ipa for phone in speech.phones if phone.start <= time < phone.end), "")
 

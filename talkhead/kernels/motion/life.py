@@ -91,12 +91,15 @@ def _add_stance(total: Stance, stance: Stance, share: float) -> None:
 
 
 @kernel
-def _take_stance(stance: Stance, motion: Motion, movement: Movement, now: int) -> None:
+def _take_stance(stance: Stance, motion: Motion, movement: Movement, sway: float, now: int) -> None:
     """Sum up all that was asked for."""
     orders, stir = motion.orders, motion.stir
     clear(stance)
     for mood in range(MOOD_COUNT):
         _add_stance(stance, movement.moods[mood].stance, mood_level(motion, mood, now))
+    # A head that is to keep still does not tilt with its mood, and so needs no resampling.
+    for part in range(HEAD_COUNT):
+        stance.head[part] *= min(sway, 1.0)
     for state in range(STATE_COUNT):
         share = (1.0 - smooth(stir.speaking)) * level(orders.states, state, now, _STATE_CHANGE)
         _add_stance(stance, movement.states[state].stance, share)
@@ -142,7 +145,7 @@ def pose_head_and_eyes(
     """Write those parts of a pose, once `motion.stir` is found."""
     stance = motion.stance
     _hold(motion, manner, now)
-    _take_stance(stance, motion, movement, now)
+    _take_stance(stance, motion, movement, manner.sway, now)
     _move_head(stance, motion.stir, manner.sway)
     _move_eyes(stance, motion.stir, movement)
     for part in range(HEAD_COUNT):

@@ -81,7 +81,6 @@ class Guided:
 
     def decide(self, scores: Table) -> list[Place]:
         """Take frames, and give those that are now decided."""
-        self.read_on()
         # Letters fit their sound badly, and would soon be given up.
         scores[:, ANY_COLUMN] -= _COST_OF_STRAY_FRAME * (2 if self.text.is_spelled else 1)
         search = self._search
@@ -94,7 +93,6 @@ class Guided:
 
     def settle(self) -> list[Place]:
         """Give all the others."""
-        self.read_on()
         return self._at(self._search.settle())
 
     def words_from(self, number: int) -> list[ExpectedWord]:
@@ -109,7 +107,7 @@ class Guided:
             del self.entries[first], self._starts[first]
 
     def read_on(self) -> None:
-        """Give the search as much of the text as it needs."""
+        """Give the search as much of the text as it needs. Only this waits for espeak-ng."""
         changed, best = inf, self._search.best
         while self._starts[self.count] < best + _AHEAD:
             if self.count in self.entries:

@@ -66,9 +66,7 @@ class Listener:
     def expect(self, text: str) -> None:
         """Add to the words that the stream says. The pieces may be cut anywhere, and be late."""
         self._guided.text.add(text)
-        if not self._guided.count:
-            # The first words start espeak-ng, which is best done before any sound waits for it.
-            self._guided.read_on()
+        self._guided.read_on()
 
     def feed(self, pcm: Any) -> Speech | None:
         """Take samples, as `Audio.from_array` does. Give a chunk when there is enough for one."""
@@ -81,6 +79,7 @@ class Listener:
         self._held += len(self._unheard[-1])
         if self._held < MOST_DELAY * self._rate:
             return None
+        self._guided.read_on()
         self._hear()
         sounds = [_sound(verdict) for verdict in self._verdicts[-_LONGEST_WAIT - 1 :]]
         waiting = next((n for n, sound in enumerate(reversed(sounds)) if sound != sounds[-1]), 0)
@@ -100,6 +99,7 @@ class Listener:
     def finish(self) -> Speech:
         """Give all that is left, for `Head.say(chunk)`. The Listener may then be used afresh."""
         self._guided.text.close()
+        self._guided.read_on()
         last = self.flush()
         unsaid = self._guided.words_from(self._words_sent)
         self._start()

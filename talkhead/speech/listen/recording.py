@@ -38,6 +38,7 @@ def transcribe(
     for block in audio.blocks(size=audio.sample_rate // 2):
         if cancelled():
             return Speech(())
+        guided.read_on()
         found.add(transcriber.hear(block), guided)
     found.add(transcriber.flush(), guided)
     entries = found.entries + guided.words_from(len(found.entries))
