@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / name / "README.md" for name in ("", "examples", "tools")]
+PAGES += sorted(ROOT.glob("docs/*.md"))
 
 
 def blocks(page):

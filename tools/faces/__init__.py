@@ -1,1 +1,1 @@
-"""Render, draw and pack the bundled faces. See docs/bundled-faces.md."""
+"""Render, draw and pack the bundled faces. See tools/README.md."""

@@ -1,1 +1,1 @@
-"""Training the network that listens. docs/listening.md has the commands."""
+"""Training the network that listens. tools/README.md has the commands."""
