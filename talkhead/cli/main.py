@@ -61,7 +61,11 @@ def _run(arguments: Sequence[str]) -> None:
         sentence = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=sentence)
         if name in arguments[:1]:
+            # Importing makes many objects and no garbage, so sweeping them only slows the start.
+            gc.disable()
             module = import_module(f"talkhead.cli.{name}")
+            gc.freeze()
+            gc.enable()
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(arguments)
@@ -81,8 +85,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A last sweep for cycles would add a tenth to a short command, and free nothing that matters.
     atexit.register(gc.freeze)
-    # Importing makes many objects and little garbage, so sweeping at every 700 slows the start.
-    gc.set_threshold(10_000)
     if sys.stderr is None:
         # Otherwise `print` would put messages on standard output, among raw frames.
         sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123, SIM115
