@@ -5,7 +5,6 @@ import os
 import warnings
 from collections.abc import Collection, Iterable
 from functools import reduce
-from itertools import compress
 from numbers import Integral
 from pathlib import Path
 from threading import Lock
@@ -197,7 +196,8 @@ class Face:
                 self.load_layer(layer)
         release_freed_memory()
         mouth = self.mouth.sizes
-        for number in {mouth.widest, *compress(mouth.pictures, shown[WEIGHT_PART])}:
+        needed = {mouth.pictures[shape] for shape in np.flatnonzero(shown[WEIGHT_PART]).tolist()}
+        for number in needed | {mouth.widest}:
             self.load_shape(number)
         release_freed_memory()
 
