@@ -3,6 +3,7 @@
 `compiler.py` runs this in a process of its own, with the path of the file to write.
 """
 
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,11 +11,11 @@ from typing import Any
 
 from llvmlite import binding as llvm
 from numba import cfunc
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.itanium_mangler import mangle_identifier
 
 from talkhead.kernels.dialect import ENTRIES, STAGES
 from talkhead.kernels.fields import numba_type
-from talkhead.kernels.instructions import SIGNATURES
 from talkhead.kernels.records import c_type
 
 
@@ -28,26 +29,42 @@ def _for_c(function: Any) -> Any:
     return cfunc(result(*arguments), error_model="numpy", _nrt=False)(caller)
 
 
+def _gather_into(engine: Any) -> None:
+    """Have Numba add each function to one module, and make no machine code.
+
+    Left alone, it copies into each function all that it calls, which takes 750 MB.
+    """
+
+    def finalize(library: Any) -> None:
+        engine.link_in(library._final_module)
+        library._finalized = True
+
+    def no_address(library: Any, _name: str) -> int:
+        library._ensure_finalized()
+        return 0
+
+    JITCodeLibrary.finalize, JITCodeLibrary.get_pointer_to_function = finalize, no_address
+    JITCPUCodegen.set_env = lambda *_: None
+
+
+def _with_inlining(definition: re.Match[str]) -> str:
+    line, symbol = definition.groups()
+    # A function's symbol starts with its name, and goes on with its types.
+    stages = ("_Z" + mangle_identifier(name).removesuffix("E") + "B" for name in STAGES)
+    stays_apart = symbol.startswith(tuple(stages))
+    return f"{line} {'noinline' if stays_apart else 'alwaysinline'} {{"
+
+
 def translate() -> bytes:
     """The bitcode of every entry point, and of all that they call."""
     import_module("talkhead.kernels.engine")
     import_module("talkhead.kernels.helpers")
-    for name in SIGNATURES:
-        # Numba loads what it compiles, and wants an address for each name. Nothing is run.
-        llvm.add_symbol(name, 1)
-    engine = llvm.parse_assembly("")
+    _gather_into(engine := llvm.parse_assembly(""))
     for function in ENTRIES:
-        compiled = _for_c(function)
-        module = llvm.parse_assembly(compiled.inspect_llvm())
-        module.get_function(compiled.native_name).name = f"th_{function.__name__}"
-        engine.link_in(module)
-    # A function's symbol starts with its name, and goes on with its types.
-    stages = tuple("_Z" + mangle_identifier(name).removesuffix("E") + "B" for name in STAGES)
-    for function in engine.functions:
-        if not (function.is_declaration or function.name.startswith("th_")):
-            is_stage = function.name.startswith(stages)
-            function.add_function_attribute("noinline" if is_stage else "alwaysinline")
-    return bytes(engine.as_bitcode())
+        engine.get_function(_for_c(function).native_name).name = f"th_{function.__name__}"
+    # In the text, since older versions of llvmlite put a function's attribute on its result.
+    code = re.sub(r'(?m)^(define [^@]*@"?(_Z[^(]*).*) {$', _with_inlining, str(engine))
+    return bytes(llvm.parse_assembly(code).as_bitcode())
 
 
 if __name__ == "__main__":

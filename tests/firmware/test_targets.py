@@ -63,7 +63,7 @@ def test_a_microcontroller_draws_pythons_pixels(target, bake, need, python_frame
 
 
 @pytest.mark.parametrize("target", boards.BOARDS)
-@pytest.mark.parametrize("background", ["transparent", "docs/pictures/hello.webp"])
+@pytest.mark.parametrize("background", ["transparent", "docs/pictures/museum.webp"])
 def test_every_order_and_format_gives_what_this_machine_does(target, background, bake, build, need):
     need_tools(target, need)
     behind = background if background == "transparent" else ROOT / background
