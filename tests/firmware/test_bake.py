@@ -50,9 +50,11 @@ def test_sound_at_24_khz_gives_says_frames(options, bake, example, rgb565):
     assert heard.stdout == rgb565(said_by_python(kit / "sound.wav", *options)).tobytes()
 
 
-def test_a_script_directs_the_face_and_gives_its_marks(need, bake, example, rgb565):
+def test_a_script_directs_the_face_and_gives_its_marks(need, bake, example, rgb565, cli, tmp_path):
     need("espeak-ng")
-    options = "--text", SCRIPT, "--size", "48x60"
+    # espeak-ng's sound depends a little on what it said before, so it speaks only once.
+    cli("say", "--text", SCRIPT, "--out", tmp_path / "text.lab")
+    options = tmp_path / "text.lab", "--size", "48x60"
     kit = bake(*options)
     played = run(example, kit / "face.bin", kit / "text.speech")
     assert played.stdout == rgb565(said_by_python(*options)).tobytes()
