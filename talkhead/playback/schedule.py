@@ -13,7 +13,7 @@ from talkhead.motion.timeline import LOOK_AHEAD, Timeline
 from talkhead.playback.events import Event, Trouble, events_in
 from talkhead.playback.speaker import Speaker
 from talkhead.playback.utterance import Chunk, Utterance
-from talkhead.speech.phones import SILENCE
+from talkhead.speech.phones import SILENCE, RestOfWord
 
 MAX_UTTERANCES, MAX_CHUNKS = 1_000, 10_000
 MAX_EVENTS = 4096
@@ -238,7 +238,9 @@ class Schedule:
         self._calls.append(_Call(time, utterance, make))
 
     def _give(self, event: Event) -> None:
-        if event.kind == "word":
+        if isinstance(event.text, RestOfWord) and self._words:
+            self._words[-1] += event.text
+        elif event.kind == "word":
             self._words.append(event.text)
         elif event.kind == "end":
             event = self._with_what_was_heard(event, inf)

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 from unicodedata import category
 
-from talkhead.speech.phones import Word
+from talkhead.speech.phones import RestOfWord, Word
 from talkhead.speech.text import MAX_SENTENCE, needs_space, sentences
 
 LINGER = 0.7
@@ -107,7 +107,9 @@ class CaptionTrack:
         last = self.sentences[-1] if self.sentences else None
         start = max(start, last.starts[-1]) if last else start
         end = max(end, start)
-        if last and self._open and _continues(last.words, text, start - last.end):
+        if last and self._open and isinstance(written, RestOfWord):
+            last.words = (*last.words[:-1], _tidied(last.words[-1] + written))
+        elif last and self._open and _continues(last.words, text, start - last.end):
             last.words = (*last.words[:-1], _spaced(last.words[-1], written), text)
             last.starts.append(start)
             last.end, last.gone = end, end + LINGER

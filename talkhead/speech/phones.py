@@ -35,6 +35,10 @@ class Word(NamedTuple):
     text: str
 
 
+class RestOfWord(str):
+    """Text that completes the last Word, whose sound came before all of its letters."""
+
+
 def tile(phones: Iterable[Phone]) -> tuple[Phone, ...]:
     """Order phones by their starts, cut each where the next begins, and fill gaps with silence."""
     tiled: list[Phone] = []

@@ -208,3 +208,20 @@ def test_a_chime_is_heard_and_leaves_the_face_as_it_is(face):
         in_real_time(head, follower.feed, (speech * 32767).astype("<i2").tobytes() + silence(2))
         assert head.state == state
     assert runs(head.speaker)[0][0] < 1
+
+
+@pytest.mark.parametrize("cut", [2, 4, 5])
+def test_a_word_that_is_heard_before_all_of_it_is_written_loses_nothing(head, need, cut):
+    need("espeak-ng")
+    text, samples = "Hello! Watch my lips", th.Audio.read(HELLO).samples(RATE)
+    stream = th.SoundStream(head.begin(), RATE, text=text[:cut])
+    stream.feed(samples[: RATE * 3 // 4])
+    stream.expect(text[cut:])
+    stream.feed(samples[RATE * 3 // 4 :])
+    stream.finish()
+    captions = set()
+    while head.speaking:
+        run(head, BLOCK)
+        captions.add(head.caption and head.caption.text)
+    assert "Hello!" in captions
+    assert head.events()[-1].text == text

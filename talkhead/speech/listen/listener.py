@@ -9,12 +9,11 @@ import numpy as np
 from talkhead.kernels.listen.layout import FRAMES_A_SECOND, HEARD_SIZE, LAG
 from talkhead.speech.alphabets.language import UNDETERMINED, language_tag
 from talkhead.speech.audio import Audio, Samples, check_sample_rate, to_samples
-from talkhead.speech.directions import Direction
 from talkhead.speech.lips import HeardLips
 from talkhead.speech.listen.expected import ExpectedText, ExpectedWord
 from talkhead.speech.listen.guided import Guided, Place
 from talkhead.speech.listen.transcriber import Transcriber, Verdict
-from talkhead.speech.phones import Phone, Word
+from talkhead.speech.phones import Phone, RestOfWord, Word
 from talkhead.speech.reading import Pronounce, Pronunciations
 from talkhead.speech.speech import Speech
 
@@ -62,6 +61,7 @@ class Listener:
         """The samples in both of those."""
         self._verdicts: list[Verdict] = []
         self._frames_sent = self._words_sent = 0
+        self._last_sent = ExpectedWord("")
 
     def expect(self, text: str) -> None:
         """Add to the words that the stream says. The pieces may be cut anywhere, and be late."""
@@ -126,17 +126,26 @@ class Listener:
         del self._transcriber.lips[: frames * HEARD_SIZE]
         self._held -= length
         self._frames_sent += frames
-        words: list[Word] = []
-        directions: list[Direction] = []
+        begun = self._rest_of_last_word()
         for frame, (place, _) in enumerate(verdicts):
             if place.words > self._words_sent:
-                for word, entry in self._begun_words(place, frame / FRAMES_A_SECOND):
-                    words.append(word)
-                    directions += entry.directions_at(word.start)
+                begun += self._begun_words(place, frame / FRAMES_A_SECOND)
+        words = tuple(word for word, _ in begun)
+        directions = [one for word, entry in begun for one in entry.directions_at(word.start)]
         phones = _phones([_sound(verdict) for verdict in verdicts], length / self._rate)
         audio = Audio(lambda: [samples], length, self._rate) if self._keep_audio else None
-        speech = Speech(phones, tuple(words), audio, self._language, lips=(lips,))
+        speech = Speech(phones, words, audio, self._language, lips=(lips,))
         return speech.replace(directions=directions) if directions else speech
+
+    def _rest_of_last_word(self) -> list[tuple[Word, ExpectedWord]]:
+        """What the text has added to that word since it was given out, if anything."""
+        sent = self._last_sent
+        entry = self._guided.entries.get(self._words_sent - 1, sent)
+        if entry.text == sent.text or not entry.text.startswith(sent.text):
+            return []
+        self._last_sent = entry
+        rest = Word(0.0, 0.0, RestOfWord(entry.text.removeprefix(sent.text)))
+        return [(rest, entry._replace(directions=entry.directions[len(sent.directions) :]))]
 
     def _begun_words(self, place: Place, time: float) -> list[tuple[Word, ExpectedWord]]:
         """The word that begins, after any that were missed or whose text came late."""
@@ -144,7 +153,7 @@ class Listener:
         last = min(place.words, guided.count - (is_between and guided.text.may_grow))
         words = []
         for number in range(self._words_sent, last):
-            entry = guided.entries[number]
+            entry = self._last_sent = guided.entries[number]
             is_past = is_between or number < last - 1
             end = time if is_past else time + _SECONDS_A_PHONE * len(entry.phones)
             words.append((Word(time, end, entry.text), entry))
