@@ -11,6 +11,7 @@ from talkhead.authoring.eyes.movements import eye_movements
 from talkhead.authoring.photo.closing import with_lips_closed
 from talkhead.authoring.stored import MAX_BYTES, load_source, save_within_limit
 from talkhead.cli.main import main
+from talkhead.face.manifest import read_manifest
 from talkhead.render.renderer import Renderer
 from talkhead.vision import landmarks as marks
 from talkhead.vision import paint, tracker
@@ -211,6 +212,10 @@ def test_a_cartoons_large_eyes_shut_or_the_build_says_so(cli, tmp_path):
     )
     face = th.Face.load(tmp_path / "f")
     assert irises(drawn(face, lids=1)) < 0.02 * irises(drawn(face))
+    # No part of the lash line is taken for the white, or slides with the iris.
+    stored = read_manifest(tmp_path / "f")
+    still = np.asarray(Image.open(stored.picture).crop(stored.frame), int)
+    assert (np.abs(drawn(face) - still).max(axis=2) > 60).sum() < 100
     # Tears run from each eye, so that its edge cannot be traced.
     for x, y in find_face(picture, "toon")[[145, 374], :2]:
         ImageDraw.Draw(picture).rectangle((x - 20, y + 3, x + 20, y + 55), "teal")

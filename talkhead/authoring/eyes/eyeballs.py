@@ -3,13 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from talkhead.face.points import Points
+from talkhead.rect import Rect
 from talkhead.vision import landmarks as marks
 from talkhead.vision import paint
 from talkhead.vision.paint import Floats
 from talkhead.vision.portrait import Portrait
+
+Mask = NDArray[np.bool_]
 
 # As a share of the skin's brightness: how far lashes, irises and whites are from its colour.
 _UNLIKE_SKIN = 0.3
@@ -17,6 +21,8 @@ _UNLIKE_SKIN = 0.3
 _DRAWN_REACH, _LASH_REACH = 0.33, 0.09
 # In L: the thickness of a drawn eye's outline.
 _OUTLINE = 0.05
+# Shares of a drawn eye. With less, it is one dark dot with a glint, or it is blank.
+_LEAST_WHITES, _LEAST_IRIS = 0.2, 0.01
 
 
 class Eyeball(NamedTuple):
@@ -26,7 +32,8 @@ class Eyeball(NamedTuple):
     lower: Points
     brow: Points
     iris: Points
-    radius: float
+    radii: tuple[float, float]
+    """The iris's, across and down."""
     whole: Floats
     """A mask of the eye box: the eye and its lashes, which is all that a blink must hide."""
     spills: bool
@@ -55,25 +62,49 @@ def find_eyeball(portrait: Portrait, eye: marks.Eye) -> Eyeball:
     # Real eyes have little below the lower lid. One that has much there is larger than was tracked.
     beneath = (y > paint.curve(lower, x)) & (np.abs(x - iris[0]) < radius) & (outside > _OUTLINE)
     spills = bool(whole[beneath & (outside < _LASH_REACH)].mean() > 0.8)
+    brow = portrait.at(eye.brow)
     if spills and outside[whole].max() < _DRAWN_REACH:
-        ball = ndimage.binary_erosion(whole, iterations=round(_OUTLINE * unit))
-        first, last = np.flatnonzero(ball.any(axis=0))[[0, -1]]
-        columns = np.linspace(first, last, len(upper)).astype(int)
-        rows = np.where(ball, y, np.nan)[:, columns]
-        upper, lower = (
-            np.column_stack([x[0, columns], edge(rows, axis=0)]) for edge in (np.nanmin, np.nanmax)
-        )
-        upper[[0, -1]] = lower[[0, -1]] = (upper + lower)[[0, -1]] / 2
-        iris = np.concatenate([upper, lower]).mean(axis=0)
-        radius, spills = 0.56 * float((lower - upper)[:, 1].max()), False
-    else:
-        # Lashes are far darker than the lid, even where all of it lies in the brow's shade.
-        light, above = paint.brightness(pixels), y < paint.curve(lower, x)
-        lid = np.median(light[above & (outside > _OUTLINE) & (outside < 1.5 * _LASH_REACH)])
-        whole &= (outside == 0) | above & (outside < _LASH_REACH) & (light < 0.55 * lid)
-    return Eyeball(
-        upper, lower, portrait.at(eye.brow), iris, radius, whole.astype(np.float32), spills
+        return _drawn_eyeball(portrait, whole, brow)
+    # Lashes are far darker than the lid, even where all of it lies in the brow's shade.
+    light, above = paint.brightness(pixels), y < paint.curve(lower, x)
+    lid = np.median(light[above & (outside > _OUTLINE) & (outside < 1.5 * _LASH_REACH)])
+    whole &= (outside == 0) | above & (outside < _LASH_REACH) & (light < 0.55 * lid)
+    return Eyeball(upper, lower, brow, iris, (radius, radius), whole.astype(np.float32), spills)
+
+
+def _drawn_eyeball(portrait: Portrait, whole: Mask, brow: Points) -> Eyeball:
+    """Its lids run round all that is lighter than its outline, however thick that is drawn."""
+    box, outline = portrait.eye_box, round(_OUTLINE * portrait.unit / 2)
+    light = paint.brightness(portrait.pixels[box.slices])
+    ink, white = np.percentile(light[whole], [5, 95])
+    inside = ndimage.binary_erosion(whole, iterations=outline)
+    lit = _places_in(inside, light > ink + 0.25 * (white - ink), _LEAST_WHITES, box)
+    ball = paint.distance_outside(lit, box) == 0
+    upper, lower = _lids_round(ball, box)
+    clear_of_lids = ndimage.binary_erosion(ball, iterations=outline)
+    iris = _places_in(clear_of_lids, light < ink + 0.75 * (white - ink), _LEAST_IRIS, box)
+    middle = (iris.min(axis=0) + iris.max(axis=0)) / 2
+    radii = float(np.ptp(iris[:, 0])) / 2, 0.53 * float((lower - upper)[:, 1].max())
+    return Eyeball(upper, lower, brow, middle, radii, whole.astype(np.float32), False)
+
+
+def _places_in(region: Mask, wanted: Mask, least: float, box: Rect) -> Points:
+    """A region's wanted pixels, or all of it if their share is less than the `least`."""
+    chosen = region & wanted if wanted[region].mean() >= least else region
+    return np.asarray(np.argwhere(chosen)[:, ::-1] + box[:2], float)
+
+
+def _lids_round(ball: Mask, box: Rect) -> tuple[Points, Points]:
+    x, y = paint.grid(box)
+    first, last = np.flatnonzero(ball.any(axis=0))[[0, -1]]
+    # The points crowd towards the corners, where the lids are steep.
+    columns = np.rint(first + (last - first) * paint.ramp(np.linspace(0, 1, 17), 0, 1)).astype(int)
+    rows = np.where(ball, y, np.nan)[:, columns]
+    upper, lower = (
+        np.column_stack([x[0, columns], edge(rows, axis=0)]) for edge in (np.nanmin, np.nanmax)
     )
+    upper[[0, -1]] = lower[[0, -1]] = (upper + lower)[[0, -1]] / 2
+    return upper, lower
 
 
 def parted(portrait: Portrait, eyeballs: list[Eyeball]) -> tuple[Floats, Floats]:
@@ -85,10 +116,11 @@ def parted(portrait: Portrait, eyeballs: list[Eyeball]) -> tuple[Floats, Floats]
     whites, tint = pixels, np.ones_like(pixels)
     openings = [eyeball.opening(portrait) for eyeball in eyeballs]
     for eyeball, opening in zip(eyeballs, openings, strict=True):
-        distance = np.hypot(x - eyeball.iris[0], y - eyeball.iris[1])
-        edge = eyeball.radius + portrait.softness
+        radius, down = eyeball.radii
+        distance = np.hypot(x - eyeball.iris[0], (y - eyeball.iris[1]) * (radius / down))
+        edge = radius + portrait.softness
         disc = paint.ramp(distance, edge + 3, edge)
-        white = _white(pixels, opening * (1 - disc), eyeball.radius)
+        white = _white(pixels, opening * (1 - disc), radius)
         # The upper lid shades the eyeball.
         below_lid = (y - paint.curve(eyeball.upper, x)) / portrait.unit
         white = white * (0.72 + 0.28 * paint.ramp(below_lid, 0, 0.08))[..., None]
