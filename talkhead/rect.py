@@ -3,6 +3,11 @@
 from typing import NamedTuple
 
 
+def round_up(length: int, step: int) -> int:
+    """To a multiple of the step."""
+    return length + -length % step
+
+
 class Rect(NamedTuple):
     """A rectangle of pixels. `right` and `bottom` lie just outside it, as in Pillow."""
 
@@ -35,8 +40,10 @@ class Rect(NamedTuple):
 
     def rounded_up(self, column_step: int, row_step: int = 1) -> "Rect":
         """Grown to the right and down, until its width and height are multiples of the steps."""
-        (width, height), (left, top, right, bottom) = self.size, self
-        return Rect(left, top, right + -width % column_step, bottom + -height % row_step)
+        (width, height), (left, top) = self.size, self[:2]
+        return Rect(
+            left, top, left + round_up(width, column_step), top + round_up(height, row_step)
+        )
 
     def union(self, other: "Rect") -> "Rect":
         """The least rectangle that holds both."""

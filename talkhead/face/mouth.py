@@ -24,7 +24,7 @@ from talkhead.kernels.layout import Face
 from talkhead.kernels.loader import entry, pointer
 from talkhead.motion.visemes import fallback_chain
 from talkhead.pose_layout import ONE, SHAPES
-from talkhead.rect import Rect
+from talkhead.rect import Rect, round_up
 
 MAX_TEXTURE_BYTES = 512 << 20
 # In 256ths of a pixel. A sharper edge than this would show stairs.
@@ -154,7 +154,7 @@ class Mouth:
             width=width,
             height=height,
             stride=stride,
-            texture_size=_round_up(stride * self.area.size[1], layout.BLEND_CHUNK),
+            texture_size=round_up(stride * self.area.size[1], layout.BLEND_CHUNK),
             inside_left=self._inside.left,
             inside_top=self._inside.top,
             inside_width=inside_width,
@@ -163,7 +163,7 @@ class Mouth:
             unit=unit,
             feather=feather,
             widest=int(openings(self._points).argmax()),
-            pitch=_round_up(width, 8) + 16,
+            pitch=round_up(width, 8) + 16,
             # The lips seldom take more of the box's rows than this.
             map_rows=height // 3 + 1,
         )
@@ -178,10 +178,6 @@ def _kept_pictures(
     chains = ((shape, *fallback_chain(shape)) for shape in SHAPES)
     nearest = (next(name for name in chain if name in shapes) for chain in chains)
     return kept, [kept.index(records[name]) for name in nearest]
-
-
-def _round_up(length: int, step: int) -> int:
-    return -(-length // step) * step
 
 
 def _fixed(values: ArrayLike, one: int = 256) -> NDArray[np.int32]:

@@ -9,7 +9,7 @@ from talkhead.kernels import layout
 from talkhead.kernels.blocks import Block, seal
 from talkhead.kernels.common import Box
 from talkhead.kernels.paint.layout import BASES, BLOCK, BLOCKS, PAINTER_SIZE, TILE
-from talkhead.rect import Rect
+from talkhead.rect import Rect, round_up
 
 _INT = 4
 
@@ -33,12 +33,12 @@ def add_scene(
     scene.drawn_top, scene.drawn_rows = drawn.top - canvas.top, drawn.size[1]
     scene.start_x, scene.start_y = (round(256 * (0.5 / enlargement - 0.5 - n)) for n in canvas[:2])
     scene.node_shift, (scene.node_rows, scene.node_columns) = relief.shift, relief.bases.shape[2:]
-    scene.node_pitch = 8 * _steps(scene.node_rows, 8)
+    scene.node_pitch = round_up(scene.node_rows, 8)
     scene.knot_shift = relief.shift + (enlargement >= 1.45)
     scene.knot_columns, scene.knot_rows = (
-        _steps(_steps(side, BLOCK) * BLOCK, 1 << scene.knot_shift) + 1 for side in size
+        _steps(round_up(side, BLOCK), 1 << scene.knot_shift) + 1 for side in size
     )
-    scene.knot_pitch = 8 * _steps(scene.knot_columns, 8)
+    scene.knot_pitch = round_up(scene.knot_columns, 8)
     scene.tiles_across, scene.tiles_down = (_steps(side, TILE) for side in size)
     bases = np.zeros((BASES, 2, scene.node_pitch, scene.node_columns), np.int16)
     bases[:, :, : scene.node_rows] = relief.bases

@@ -16,6 +16,7 @@ from talkhead import __version__, pose_layout
 from talkhead.kernels import common, layout
 from talkhead.kernels.motion import layout as motion
 from talkhead.kernels.paint import layout as paint
+from talkhead.rect import round_up
 
 STACK = 4096
 """The most bytes that any entry point takes."""
@@ -34,7 +35,7 @@ _ENUMS: dict[str, tuple[str, Iterable[str]]] = {
 
 def ram_of(face: layout.Face) -> int:
     """The bytes of a head with one painter."""
-    return -(-(face.head_size + paint.PAINTER_SIZE) // layout.ALIGNMENT) * layout.ALIGNMENT
+    return round_up(face.head_size + paint.PAINTER_SIZE, layout.ALIGNMENT)
 
 
 def header(face: layout.Face, target: str, fps: float, sample_rate: int) -> str:

@@ -14,6 +14,7 @@ from talkhead.kernels.loader import entry
 from talkhead.kernels.paint.layout import PAINTER_SIZE
 from talkhead.kernels.records import Record
 from talkhead.memory import unwritten
+from talkhead.rect import round_up
 
 Bytes = NDArray[np.uint8]
 Header = TypeVar("Header", bound=Record)
@@ -40,7 +41,7 @@ class Block(Generic[Header]):
 
     def __init__(self, kind: type[Header]) -> None:
         self.header = kind()
-        self.size = _whole_lines(ctypes.sizeof(kind))
+        self.size = round_up(ctypes.sizeof(kind), LINE)
         self._contents: list[tuple[int, Bytes]] = []
         self.memory: Bytes = np.empty(0, np.uint8)
 
@@ -53,7 +54,7 @@ class Block(Generic[Header]):
         setattr(record, field, start - ctypes.addressof(record) + ctypes.addressof(self.header))
         if not isinstance(content, int):
             self._contents.append((start, np.ravel(content).view(np.uint8)))
-        self.size += _whole_lines(length)
+        self.size += round_up(length, LINE)
         return slice(start, start + length)
 
     def allocate(self, sparse: bool = False) -> None:
@@ -64,10 +65,6 @@ class Block(Generic[Header]):
         for start, content in [(0, numbers(self.header, np.uint8)), *self._contents]:
             self.memory[start : start + len(content)] = content
         self.header, self._contents = type(self.header).from_buffer(self.memory.data), []
-
-
-def _whole_lines(length: int) -> int:
-    return -(-length // LINE) * LINE
 
 
 def seal(memory: Bytes, kind: int, checked: int) -> None:

@@ -14,6 +14,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, overload, register_model
 
+from talkhead.kernels.dialect import Pointer, kernel
 from talkhead.kernels.instructions import SIGNATURES, shuffle
 
 Vector = Any
@@ -133,6 +134,12 @@ def reinterpret(kind: Any, _source: Any) -> tuple[Any, _Emit]:
 def lane(lanes: Any, _index: Any) -> tuple[Any, _Emit]:
     """One lane, as a number."""
     return lanes.element, lambda builder, value, index: builder.extract_element(value, index)
+
+
+@kernel
+def load_wide(pixels: Pointer, index: int) -> Vector:
+    """Sixteen bytes, as USHORTS."""
+    return convert(USHORTS_16, load(BYTES_16, pixels, index))
 
 
 def _by_cpu(operation: str, result: Any) -> Any:

@@ -4,17 +4,14 @@ from functools import partial
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from talkhead.extras import require
 from talkhead.face.points import Points
 from talkhead.rect import Rect
 from talkhead.vision import paint
-from talkhead.vision.paint import Floats
+from talkhead.vision.paint import Floats, Mask
 from talkhead.vision.tracker import figure_in
-
-Mask = NDArray[np.bool_]
 
 # In L: how far the segmenter may misplace a figure's outline.
 _DOUBT = 0.1

@@ -11,6 +11,7 @@ from talkhead.rect import Rect
 
 Floats = NDArray[np.floating]
 """A picture (H x W x 3), a mask (H x W), or a value for each column."""
+Mask = NDArray[np.bool_]
 
 # The weights of BT.601.
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)

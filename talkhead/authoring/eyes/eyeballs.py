@@ -3,17 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from talkhead.face.points import Points
 from talkhead.rect import Rect
 from talkhead.vision import landmarks as marks
 from talkhead.vision import paint
-from talkhead.vision.paint import Floats
+from talkhead.vision.paint import Floats, Mask
 from talkhead.vision.portrait import Portrait
-
-Mask = NDArray[np.bool_]
 
 # As a share of the skin's brightness: how far lashes, irises and whites are from its colour.
 _UNLIKE_SKIN = 0.3

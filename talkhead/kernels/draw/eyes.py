@@ -16,6 +16,7 @@ from talkhead.kernels.lanes import (
     convert,
     counting,
     load,
+    load_wide,
     offset,
     shuffler,
     store,
@@ -24,11 +25,6 @@ from talkhead.pose_layout import LAYER_COUNT, LIDS, LOOK_DOWN, LOOK_LEFT, LOOK_R
 
 # From a byte for each of sixteen pixels, one for each channel of each third of them.
 _first, _second, _third = (shuffler([(16 * k + n) // 3 for n in range(16)]) for k in range(3))
-
-
-@kernel
-def _bytes(pixels: Pointer, index: int) -> Vector:
-    return convert(USHORTS_16, load(BYTES_16, pixels, index))
 
 
 @kernel
@@ -44,8 +40,8 @@ def _mix(start: Vector, end: Vector, share: Vector) -> Vector:
 
 @kernel
 def _lay(out: Pointer, earlier: Pointer, later: Pointer, n: int, share: int, cover: Vector) -> None:
-    picture = _mix(_bytes(earlier, n), _bytes(later, n), share)
-    store(out, 0, convert(BYTES_16, _mix(_bytes(out, 0), picture, cover + (cover >> 7))))
+    picture = _mix(load_wide(earlier, n), load_wide(later, n), share)
+    store(out, 0, convert(BYTES_16, _mix(load_wide(out, 0), picture, cover + (cover >> 7))))
 
 
 @kernel
@@ -78,7 +74,7 @@ def _draw_layer(
         row = y - layer.top
         for column in range(0, width, 16):
             n, x = row * width + column, layer.left + column
-            cover = (_bytes(mask, n) * strength + 128) >> 8
+            cover = (load_wide(mask, n) * strength + 128) >> 8
             if not any_less(0, cover):
                 continue
             covers = _by_channel(convert(BYTES_16, cover))
@@ -89,7 +85,7 @@ def _draw_layer(
         mask, area = offset(mask, (1 + 3 * count) * area), _iris_area(eyes)
         earlier, later = offset(mask, (1 + before) * area), offset(mask, (1 + stage) * area)
         for n in range(0, area, 16):
-            cover = (_bytes(mask, n) * strength + 128) >> 8
+            cover = (load_wide(mask, n) * strength + 128) >> 8
             _lay(offset(opening, n), earlier, later, n, share, cover)
 
 
@@ -117,10 +113,10 @@ def _slide(eyes: Eyes, x: int, y: int, tint: Pointer, surface: Pointer, opening:
             openings = _by_channel(load(BYTES_16, shown, column))
             for k in range(3):
                 n = 3 * column + 16 * k
-                above = _mix(_bytes(line, n), _bytes(line, n + 3), x & 255)
-                below = _mix(_bytes(line, n + stride), _bytes(line, n + stride + 3), x & 255)
+                above = _mix(load_wide(line, n), load_wide(line, n + 3), x & 255)
+                below = _mix(load_wide(line, n + stride), load_wide(line, n + stride + 3), x & 255)
                 shade = (_mix(above, below, y & 255) * openings[k] + 255) >> 8
-                light = (_bytes(out, n) * (256 - shade) + 128) >> 8
+                light = (load_wide(out, n) * (256 - shade) + 128) >> 8
                 store(out, n, convert(BYTES_16, light))
 
 

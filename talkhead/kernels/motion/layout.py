@@ -27,6 +27,7 @@ SETTLE = 0.17
 """The mouth leaves rest this long before speech, and is back this long after."""
 REACH = 0.24
 """A key pulls on the lips for no longer than this before and after its sound."""
+REACH_TICKS = round(REACH * TICKS)
 HEARD_REACH = 0.03
 """Heard lips are smoothed over this long either way."""
 EASE = 0.15

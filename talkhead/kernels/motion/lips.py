@@ -5,12 +5,12 @@ from talkhead.kernels.dialect import kernel, stage, whole
 from talkhead.kernels.fields import clear, copy, push, room
 from talkhead.kernels.motion.curves import seconds, smooth
 from talkhead.kernels.motion.effort import follow_sound, mumble, speak_clearly
-from talkhead.kernels.motion.layout import EASE, REACH, Manner, Motion, MouthPose, Movement
+from talkhead.kernels.motion.layout import EASE, REACH_TICKS, Manner, Motion, MouthPose, Movement
 from talkhead.kernels.motion.moods import express
 from talkhead.kernels.motion.mouth import Moment, blend_keys, force_contacts, insist, limit_stretch
 from talkhead.pose_layout import COORDINATE_COUNT, ONE, SHAPE_COUNT
 
-_REACH, _EASE = round(REACH * TICKS), round(EASE * TICKS)
+_EASE = round(EASE * TICKS)
 # A closure cuts an ease short in this many seconds.
 _HURRIED_EASE = 0.05
 _ONE = float(ONE)
@@ -23,7 +23,7 @@ def _follow_script(
     """Find the mouth that the script alone gives. Gives how firmly the lips are sealed."""
     script = motion.script
     end = script.keys.first
-    while end < script.keys.end and script.keys[end].start < now + _REACH:
+    while end < script.keys.end and script.keys[end].start < now + REACH_TICKS:
         end += 1
     moment = Moment(now, script.keys, end)
     clear(mouth)

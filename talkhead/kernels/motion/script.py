@@ -7,7 +7,7 @@ from talkhead.kernels.motion.layout import (
     HEARD_REACH,
     NEIGHBOURS,
     NO_VOWEL,
-    REACH,
+    REACH_TICKS,
     TAKES_VOWEL,
     Gesture,
     Key,
@@ -20,7 +20,7 @@ from talkhead.pose_layout import SHAPES
 _CLUSTER = 5
 _PAUSE = round(0.03 * TICKS)
 _I1, _I2, _NEUTRAL = (SHAPES.index(name) for name in ("i1", "i2", "ah"))
-_REACH, _HEARD_REACH = round(REACH * TICKS), round(HEARD_REACH * TICKS)
+_HEARD_REACH = round(HEARD_REACH * TICKS)
 _NEIGHBOUR_COUNT = len(NEIGHBOURS)
 
 
@@ -45,7 +45,7 @@ def empty_script(script: Script) -> None:
 def forget_past(script: Script, now: int) -> None:
     """Make room, by dropping what no longer reaches `now`."""
     keys, lips = script.keys, script.lips
-    while keys.first < keys.end and keys[keys.first].end <= now - _REACH:
+    while keys.first < keys.end and keys[keys.first].end <= now - REACH_TICKS:
         keys.first += 1
     while lips.first < lips.end and lips[lips.first].time <= now - _HEARD_REACH:
         lips.first += 1
@@ -63,7 +63,7 @@ def take_profile(script: Script, style: Style, now: int) -> bool:
     kept = script.profiles
     if not style.clear or (kept.end and kept[kept.end - 1].id == style.profile_id):
         return True
-    if not room(kept) and kept[kept.first].used_until > now - _REACH:
+    if not room(kept) and kept[kept.first].used_until > now - REACH_TICKS:
         return False
     newest = push(kept)
     newest.id, newest.used_until = style.profile_id, LONG_AGO

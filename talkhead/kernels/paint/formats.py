@@ -11,7 +11,7 @@ from talkhead.kernels.lanes import (
     USHORTS_16,
     Vector,
     convert,
-    load,
+    load_wide,
     reinterpret,
     shuffler,
     store,
@@ -60,10 +60,7 @@ def depth_of(kind: int) -> int:
 @kernel
 def colours_at(line: Pointer, gap: int) -> Colours:
     """Sixteen pixels, from planes that lie `gap` apart."""
-    red = load(BYTES_16, line, 0)
-    green = load(BYTES_16, line, gap)
-    blue = load(BYTES_16, line, 2 * gap)
-    return convert(USHORTS_16, red), convert(USHORTS_16, green), convert(USHORTS_16, blue)
+    return load_wide(line, 0), load_wide(line, gap), load_wide(line, 2 * gap)
 
 
 @kernel

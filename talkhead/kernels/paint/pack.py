@@ -8,12 +8,12 @@ from talkhead.kernels.lanes import (
     BYTES_64,
     INTS_16,
     SHORTS_16,
-    USHORTS_16,
     Vector,
     any_less,
     convert,
     if_less,
     load,
+    load_wide,
     maximum,
     minimum,
     offset,
@@ -113,7 +113,7 @@ def _pack_16(screen: Screen, kind: int, line: Pointer, out: Pointer) -> None:
     elif kind == at.RGBA:
         _straighten(line)
         red, green, blue = colours_at(line, TILE)
-        alpha = convert(USHORTS_16, load(BYTES_16, line, MATTE * TILE))
+        alpha = load_wide(line, MATTE * TILE)
         store(out, 0, in_fours(red, green, blue, alpha))
     elif kind == at.WORDS_16:
         store(out, 0, reinterpret(BYTES_32, convert(SHORTS_16, _words(screen, line))))

@@ -6,12 +6,11 @@ from talkhead.kernels.dialect import Pointer, kernel, stage
 from talkhead.kernels.fields import address, clear
 from talkhead.kernels.lanes import (
     BYTES_16,
-    USHORTS_16,
     Vector,
     any_less,
     convert,
     divide,
-    load,
+    load_wide,
     minimum,
     offset,
     remainder,
@@ -40,11 +39,6 @@ _MOST_REPAIR = 1 << 16
 
 
 @kernel
-def _widened(pixels: Pointer, index: int) -> Vector:
-    return convert(USHORTS_16, load(BYTES_16, pixels, index))
-
-
-@kernel
 def _share(values: Vector) -> Vector:
     """Divide by 255, rounding."""
     return (values + 128 + ((values + 128) >> 8)) >> 8
@@ -56,10 +50,10 @@ def _lay_on_backdrop(scene: Scene, tile: Tile, pixels: Pointer) -> None:
         behind = offset(scene.backdrop, COLOURS * (tile.top + row) * scene.width + tile.left)
         for x in range(0, tile.width, 16):
             figure = offset(pixels, row * LINE + x)
-            showing = _widened(figure, MATTE * TILE)
+            showing = load_wide(figure, MATTE * TILE)
             for plane in range(COLOURS if any_less(0, showing) else 0):
-                shown = _share(_widened(behind, plane * scene.width + x) * showing)
-                both = minimum(_widened(figure, plane * TILE) + shown, 255)
+                shown = _share(load_wide(behind, plane * scene.width + x) * showing)
+                both = minimum(load_wide(figure, plane * TILE) + shown, 255)
                 store(figure, plane * TILE, convert(BYTES_16, both))
 
 
@@ -71,11 +65,11 @@ def _lay_caption(view: View, tile: Tile, pixels: Pointer) -> None:
         for x in range(left, min(box.right, tile.left + tile.width), 16):
             over = offset(view.caption_pixels, 4 * (y - box.top) * width + x - box.left)
             under = offset(pixels, (y - tile.top) * LINE + x - tile.left)
-            alpha = _widened(over, MATTE * width)
+            alpha = load_wide(over, MATTE * width)
             for plane in range(COLOURS + 1):
-                both = _widened(under, plane * TILE) * (255 - alpha)
+                both = load_wide(under, plane * TILE) * (255 - alpha)
                 if plane < COLOURS:
-                    both = both + _widened(over, plane * width) * alpha
+                    both = both + load_wide(over, plane * width) * alpha
                 store(under, plane * TILE, convert(BYTES_16, _share(both)))
 
 
