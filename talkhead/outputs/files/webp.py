@@ -11,7 +11,7 @@ from talkhead.files import whole_file
 from talkhead.outputs.files.clip import Clip
 from talkhead.outputs.files.pages import CORNER, pages
 from talkhead.outputs.files.progress import Progress
-from talkhead.rect import Rect
+from talkhead.rect import Rect, round_up
 from talkhead.render.frame import Pixels
 
 MAX_BYTES = 2**32 - 2
@@ -51,8 +51,8 @@ def _whole_blocks(rect: Rect, width: int, height: int) -> Rect:
     return Rect(
         left - left % _BLOCK,
         top - top % _BLOCK,
-        min(width, right + -right % _BLOCK),
-        min(height, bottom + -bottom % _BLOCK),
+        min(width, round_up(right, _BLOCK)),
+        min(height, round_up(bottom, _BLOCK)),
     )
 
 
